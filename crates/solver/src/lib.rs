@@ -3,6 +3,7 @@
 mod budget;
 mod kotzig;
 mod outcome;
+pub mod strategy;
 
 pub use budget::{Budget, Reservation, Undecided};
 pub use kotzig::{Kotzig, KotzigError};
