@@ -1,0 +1,107 @@
+//! The rulesets: which totals may be taken from several heaps at once.
+
+use std::num::NonZeroU64;
+use std::sync::Arc;
+
+/// The moves of a heap game. Every ruleset allows taking any number of tokens from one heap.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum HeapRules {
+    /// Nim: no other move.
+    Nim,
+    /// m-Modular Nim: also take a positive multiple of m tokens in total, from any heaps.
+    Modular(NonZeroU64),
+    /// Also take one of these totals from any heaps.
+    Extended(Totals),
+}
+
+impl HeapRules {
+    /// Whether `total` tokens may be taken from any heaps.
+    pub(super) fn allows(&self, total: u64) -> bool {
+        match self {
+            HeapRules::Nim => false,
+            HeapRules::Modular(m) => total > 0 && total % *m == 0,
+            HeapRules::Extended(totals) => totals.contains(total),
+        }
+    }
+
+    /// The least total above `total` that may be taken from any heaps.
+    pub(super) fn next_total(&self, total: u64) -> Option<u64> {
+        match self {
+            HeapRules::Nim => None,
+            HeapRules::Modular(m) => (total - total % *m).checked_add(m.get()),
+            HeapRules::Extended(totals) => (total + 1..=totals.bound).find(|&t| totals.contains(t)),
+        }
+    }
+
+    /// The largest number of tokens for which the rules are known.
+    pub(super) fn most_tokens(&self) -> u64 {
+        match self {
+            HeapRules::Nim | HeapRules::Modular(_) => u64::MAX,
+            HeapRules::Extended(totals) => totals.bound,
+        }
+    }
+}
+
+/// Which totals in `1..=bound` may be taken from any heaps. Clones share their storage.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Totals {
+    bound: u64,
+    /// Bit t stands for the total t. Bit 0 and the bits past `bound` are clear.
+    bits: Arc<[u64]>,
+}
+
+impl Totals {
+    /// Reads whether the totals 1, 2, 3, … are allowed. The last one read is the bound.
+    pub fn new(allowed: impl IntoIterator<Item = bool>) -> Self {
+        let (mut bound, mut word, mut bits) = (0, 0, Vec::new());
+        for allowed in allowed {
+            bound += 1;
+            if bound % 64 == 0 {
+                bits.push(std::mem::take(&mut word));
+            }
+            word |= u64::from(allowed) << (bound % 64);
+        }
+        bits.push(word);
+        let bits = bits.into();
+        Totals { bound, bits }
+    }
+
+    /// The largest total that is known to be allowed or not.
+    pub fn bound(&self) -> u64 {
+        self.bound
+    }
+
+    /// Whether `t` is allowed: false for 0 and past the bound.
+    pub fn contains(&self, t: u64) -> bool {
+        self.word(t / 64) >> (t % 64) & 1 == 1
+    }
+
+    /// Whether both are known up to `total`, and allow the same totals that far.
+    pub fn agrees_up_to(&self, other: &Totals, total: u64) -> bool {
+        total <= self.bound.min(other.bound)
+            && (Arc::ptr_eq(&self.bits, &other.bits)
+                || self.words_up_to(total).eq(other.words_up_to(total)))
+    }
+
+    /// The bits for `0..=total`, which must be within the bound.
+    pub(super) fn words_up_to(&self, total: u64) -> impl Iterator<Item = u64> {
+        let (whole, rest) = self.bits.split_at((total / 64) as usize);
+        let last = rest[0] & u64::MAX >> (63 - total % 64);
+        whole.iter().copied().chain([last])
+    }
+
+    /// The bits for the 64 totals from `first` up.
+    pub(super) fn window(&self, first: i64) -> u64 {
+        // A negative index wraps to one far past the end, which reads as clear.
+        let index = first.div_euclid(64) as u64;
+        let pair =
+            u128::from(self.word(index.wrapping_add(1))) << 64 | u128::from(self.word(index));
+        (pair >> first.rem_euclid(64)) as u64
+    }
+
+    fn word(&self, index: u64) -> u64 {
+        let word = usize::try_from(index).ok().and_then(|i| self.bits.get(i));
+        word.copied().unwrap_or(0)
+    }
+}
