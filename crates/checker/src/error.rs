@@ -42,3 +42,41 @@ impl fmt::Display for CheckError {
 }
 
 impl std::error::Error for CheckError {}
+
+pub type Result<T> = std::result::Result<T, CheckError>;
+
+impl CheckError {
+    /// Errors are made for line 1, the statement; this moves one to a game's line.
+    pub(crate) fn on_line(mut self, number: usize) -> Self {
+        if let Self::Malformed { line, .. } | Self::Wrong { line, .. } = &mut self {
+            *line = number;
+        }
+        self
+    }
+
+    /// Names the part of the line that is at fault.
+    pub(crate) fn within(mut self, part: fmt::Arguments) -> Self {
+        if let Self::Malformed { message, .. } | Self::Wrong { message, .. } = &mut self {
+            *message = format!("{part}: {message}");
+        }
+        self
+    }
+}
+
+/// Returns the error `$kind`, with a formatted message, unless `$condition` holds.
+macro_rules! require {
+    ($condition:expr, $kind:ident, $($message:tt)+) => {
+        if !$condition {
+            $crate::error::refuse!($kind, $($message)+);
+        }
+    };
+}
+
+/// Returns the error `$kind`, with a formatted message.
+macro_rules! refuse {
+    ($kind:ident, $($message:tt)+) => {
+        return Err($crate::CheckError::$kind { line: 1, message: format!($($message)+) })
+    };
+}
+
+pub(crate) use {refuse, require};

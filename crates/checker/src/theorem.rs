@@ -1,22 +1,22 @@
-//! What a certificate proves.
+//! What a certificate proves: the classes put together.
 
-/// `slope·t + offset`, where `t` is the parameter.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Linear {
-    /// The coefficient of the parameter.
-    pub slope: i64,
-    /// The constant term.
-    pub offset: i64,
-}
+use std::sync::Arc;
 
-/// The games Γ(`steps`; `size`), one for each value of the parameter.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Family {
-    /// The steps, which count modulo the size.
-    pub steps: Vec<Linear>,
-    /// The number of vertices of the cycle.
-    pub size: Linear,
-}
+use num_integer::{div_mod_floor, lcm};
+
+use crate::algebra::{Family, form, narrow};
+use crate::class::Class;
+use crate::error::{Result, refuse, require};
+use crate::format::{self, Asked, Statement};
+use crate::game::Game;
+use crate::limits::Budget;
+use crate::mark::Question;
+use crate::periodic::Periodic;
+
+const MAX_NAME: usize = 64;
+const MAX_STEPS: usize = 64;
+const MAX_CLASSES: usize = 100_000;
+const MAX_TABLE: i128 = 10_000_000;
 
 /// The quantity that a theorem gives for each value of the parameter.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -32,13 +32,15 @@ pub enum Subject {
     Same(Family, Family),
 }
 
-/// A statement that has been proved. Only [`check`](crate::check) makes one.
+/// A statement that has been proved. Only the check of a certificate makes one.
+///
+/// It displays as a sentence: "For all n ≥ 1, Γ(1,2;n) is P iff n ∈ {1, 3, 7}."
 #[derive(Clone, Debug)]
 pub struct Theorem {
     pub(crate) subject: Subject,
     pub(crate) parameter: String,
     pub(crate) values: Periodic,
-    pub(crate) openings: Vec<Periodic>,
+    pub(crate) classes: Vec<Class>,
 }
 
 impl Theorem {
@@ -54,40 +56,154 @@ impl Theorem {
 
     /// The least `t >= from()` from which the values repeat.
     pub fn start(&self) -> i64 {
-        self.values.from + self.values.before.len() as i64
+        self.values.start()
     }
 
-    /// The least period of the values.
+    /// The least period of the values, with "no claim" as one more value.
     pub fn period(&self) -> u64 {
-        self.values.cycle.len() as u64
+        self.values.period() as u64
     }
 
     /// The value at `t`, as [`Subject`] defines it; `None` where the theorem makes no claim.
     pub fn value(&self, t: i64) -> Option<u32> {
-        self.values.at(t)
+        self.values.at(t.into()).value()
     }
 
     /// The value of the position after the first move `steps[step_index]`; `None` where the
-    /// certificate does not show it, or the move is illegal.
+    /// certificate does not show it, or the move is illegal. These values need not repeat with
+    /// [`period`](Self::period).
     pub fn opening(&self, t: i64, step_index: usize) -> Option<u32> {
-        self.openings.get(step_index)?.at(t)
+        if t < self.from() {
+            return None;
+        }
+        let (class, u) = locate(&self.classes, t);
+        class.opening(u, step_index)
+    }
+
+    /// Checks the statement, given its checked `games`.
+    pub(crate) fn check(statement: Statement, games: &[Arc<Game>], budget: Budget) -> Result<Self> {
+        let Statement {
+            parameter, from, ..
+        } = statement;
+        require!(
+            is_name(&parameter),
+            Malformed,
+            "`parameter` must be 1 to {MAX_NAME} letters, digits or `_`, and not start with a digit"
+        );
+        let families = statement
+            .families
+            .iter()
+            .map(|written| family(written, from));
+        let families = families.collect::<Result<Vec<_>>>()?;
+        let (subject, question) = match (statement.question, &families[..]) {
+            (Asked::Normal, [g]) => (Subject::Outcome(g.clone()), Some(Question::Normal)),
+            (Asked::Misere, [g]) => (Subject::MisereOutcome(g.clone()), Some(Question::Misere)),
+            (Asked::Grundy, [g]) => (Subject::Grundy(g.clone()), Some(Question::Grundy)),
+            (Asked::Same, [g, h]) => (Subject::Same(g.clone(), h.clone()), None),
+            _ => refuse!(
+                Malformed,
+                "`same` needs two families, and any other question one"
+            ),
+        };
+
+        let q = statement.classes.len();
+        require!(
+            (1..=MAX_CLASSES).contains(&q),
+            Malformed,
+            "there must be 1 to {MAX_CLASSES} classes"
+        );
+        let mut classes = Vec::with_capacity(q);
+        for (entry, r) in statement.classes.iter().zip(0..) {
+            budget.poll()?;
+            let t = form([q as i64, r]);
+            let check = || {
+                let families = families
+                    .iter()
+                    .map(|family| family.map(|term| term.after(t)));
+                let families = families.collect::<Result<Vec<_>>>()?;
+                Class::check(
+                    entry,
+                    question,
+                    &families,
+                    narrow(t.reaches(from.into()))?,
+                    games,
+                )
+            };
+            classes.push(check().map_err(|error| error.within(format_args!("class {r}")))?);
+        }
+        let values = tabulate(&classes, from, budget)?;
+        Ok(Self {
+            subject,
+            parameter,
+            values,
+            classes,
+        })
     }
 }
 
-/// An eventually periodic sequence: `before` from `from` on, then `cycle` for ever.
-#[derive(Clone, Debug)]
-pub(crate) struct Periodic {
-    pub from: i64,
-    pub before: Vec<Option<u32>>,
-    pub cycle: Vec<Option<u32>>,
+/// The name is printed inside formulas, so it may not pass for a number, be invisible or run from
+/// right to left. Latin, Greek and Cyrillic letters all lie below U+0530.
+fn is_name(name: &str) -> bool {
+    let letter = |c: char| c == '_' || c.is_alphabetic() && ('\0'..'\u{530}').contains(&c);
+    name.starts_with(letter)
+        && name.chars().all(|c| letter(c) || c.is_ascii_digit())
+        && name.chars().count() <= MAX_NAME
 }
 
-impl Periodic {
-    pub fn at(&self, t: i64) -> Option<u32> {
-        let index = u64::try_from(i128::from(t) - i128::from(self.from)).ok()?;
-        match index.checked_sub(self.before.len() as u64) {
-            None => self.before[index as usize],
-            Some(past) => self.cycle[(past % self.cycle.len() as u64) as usize],
+fn family(written: &format::Family, from: i64) -> Result<Family> {
+    require!(
+        written.steps.len() <= MAX_STEPS,
+        Malformed,
+        "a family has at most {MAX_STEPS} steps"
+    );
+    let size = form(written.size);
+    require!(
+        size.stays_positive(from),
+        Malformed,
+        "a `size` must be positive from `from` on"
+    );
+    Ok(Family {
+        steps: written.steps.iter().copied().map(form).collect(),
+        size,
+    })
+}
+
+/// The class of t = q·u + r, and u.
+fn locate(classes: &[Class], t: i64) -> (&Class, i64) {
+    let (u, r) = div_mod_floor(t, classes.len() as i64);
+    (&classes[r as usize], u)
+}
+
+/// Lists the values until every class repeats, and then for one common period.
+fn tabulate(classes: &[Class], from: i64, mut budget: Budget) -> Result<Periodic> {
+    let q = classes.len() as i128;
+    let (mut start, mut cycle) = (i128::from(from), 1);
+    for (class, r) in classes.iter().zip(0..) {
+        let (thresholds, periods) = class.repetition();
+        start = thresholds.iter().map(|u| q * u + r).fold(start, i128::max);
+        for period in periods {
+            cycle = lcm(cycle, period as i128);
+            require!(
+                cycle <= MAX_TABLE,
+                Malformed,
+                "the period is more than {MAX_TABLE}"
+            );
         }
     }
+    let period = q * cycle;
+    let length = start + period - i128::from(from);
+    require!(
+        length <= MAX_TABLE,
+        Malformed,
+        "the table would have more than {MAX_TABLE} entries"
+    );
+
+    budget.take(length as usize)?;
+    let mut terms = Vec::with_capacity(length as usize);
+    for t in from..narrow(start + period)? {
+        budget.poll()?;
+        let (class, u) = locate(classes, t);
+        terms.push(class.value(u));
+    }
+    Ok(Periodic::new(from, terms, period as usize))
 }

@@ -1,0 +1,80 @@
+//! Marks, which say what is known of a move, and the rule of the game.
+
+use std::fmt;
+
+use serde::Deserialize;
+
+/// A digit: the move is legal and leads to that value. `x`: it is illegal. `?`: nothing is said.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Mark(u8);
+
+/// How each mark is written.
+const SIGNS: &str = "0123456789x?";
+
+impl Mark {
+    pub const ZERO: Self = Self(0);
+    pub const ONE: Self = Self(1);
+    pub const ILLEGAL: Self = Self(10);
+    pub const UNKNOWN: Self = Self(11);
+
+    pub fn parse(sign: char) -> Option<Self> {
+        SIGNS.find(sign).map(|index| Self(index as u8))
+    }
+
+    pub fn value(self) -> Option<u32> {
+        (self.0 < Self::ILLEGAL.0).then_some(self.0.into())
+    }
+
+    pub fn follows_from(self, known: Self) -> bool {
+        self == Self::UNKNOWN || self == known
+    }
+
+    /// Appends `marks` to `bytes`, two to a byte.
+    pub fn pack(marks: &[Self], bytes: &mut Vec<u8>) {
+        let (pairs, odd) = marks.as_chunks();
+        bytes.extend(pairs.iter().map(|[a, b]| a.0 + 16 * b.0));
+        bytes.extend(odd.iter().map(|a| a.0));
+    }
+
+    /// Reads one of the marks that `pack` stored.
+    pub fn unpack(bytes: &[u8], index: usize) -> Self {
+        Self((bytes[index / 2] >> (index % 2 * 4)) % 16)
+    }
+}
+
+impl From<bool> for Mark {
+    fn from(truth: bool) -> Self {
+        Self(truth.into())
+    }
+}
+
+impl fmt::Display for Mark {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "`{}`", char::from(SIGNS.as_bytes()[usize::from(self.0)]))
+    }
+}
+
+/// What the value of a position means. In `Normal` and `Misere` play, 0 is P and 1 is N.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Question {
+    Normal,
+    Misere,
+    Grundy,
+}
+
+impl Question {
+    /// The mark of a position from the marks of its moves, of which there are at most nine.
+    pub fn rule(self, moves: impl IntoIterator<Item = Mark>) -> Mark {
+        let bit = |mark: Mark| 1u32 << mark.0;
+        let options = moves.into_iter().fold(0, |set, m| set | bit(m)) & !bit(Mark::ILLEGAL);
+        let has = |mark| options & bit(mark) != 0;
+        match self {
+            Self::Normal | Self::Misere if has(Mark::ZERO) => Mark::ONE,
+            _ if has(Mark::UNKNOWN) => Mark::UNKNOWN,
+            Self::Normal => Mark::ZERO,
+            Self::Misere => Mark::from(options == 0),
+            Self::Grundy => Mark(options.trailing_ones() as u8),
+        }
+    }
+}
