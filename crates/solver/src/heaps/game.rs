@@ -150,8 +150,8 @@ pub(super) fn options<'a>(rules: &'a HeapRules, heaps: &'a [u64]) -> impl Iterat
             left
         })
     });
-    let from_several = successors(rules.next_total(0), |&total| rules.next_total(total))
-        .take_while(move |&total| total <= tokens)
+    let from_several = rules
+        .totals(tokens)
         .flat_map(move |total| ways_to_leave(tokens - total, heaps))
         .filter(move |left| zip(heaps, left).filter(|(from, to)| to < from).count() > 1);
     // With one heap in play the filter above would search long for nothing.

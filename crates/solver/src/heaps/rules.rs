@@ -25,13 +25,16 @@ impl HeapRules {
         }
     }
 
-    /// The least total above `total` that may be taken from any heaps.
-    pub(super) fn next_total(&self, total: u64) -> Option<u64> {
-        match self {
-            HeapRules::Nim => None,
-            HeapRules::Modular(m) => (total - total % *m).checked_add(m.get()),
-            HeapRules::Extended(totals) => (total + 1..=totals.bound).find(|&t| totals.contains(t)),
-        }
+    /// The totals up to `most` that may be taken from any heaps.
+    pub(super) fn totals(&self, most: u64) -> impl Iterator<Item = u64> {
+        let (step, candidates) = match self {
+            HeapRules::Nim => (1, 0),
+            HeapRules::Modular(m) => (m.get(), most / *m),
+            HeapRules::Extended(_) => (1, most),
+        };
+        (1..=candidates)
+            .map(move |i| i * step)
+            .filter(|&total| self.allows(total))
     }
 
     /// The largest number of tokens for which the rules are known.
