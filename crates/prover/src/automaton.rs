@@ -1,0 +1,231 @@
+//! Partial Moore machines over the letters *visited* and *free*.
+
+use std::collections::VecDeque;
+use std::hash::{BuildHasher, Hash};
+
+use foldhash::HashMap;
+use foldhash::quality::FixedState;
+use modnim_solver::{Budget, Reservation, Undecided};
+
+use crate::marks::{Marks, UNKNOWN};
+
+/// The number of a state.
+pub type State = u32;
+/// The state that claims nothing and is never left. It has no row in the tables.
+pub const DEAD: State = State::MAX;
+
+/// The letter of a visited cell.
+pub const VISITED: usize = 0;
+/// The letter of a free cell.
+pub const FREE: usize = 1;
+/// The alphabet.
+pub const LETTERS: [usize; 2] = [VISITED, FREE];
+
+/// A deterministic automaton that starts in state 0 and says something in each state.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Automaton {
+    pub next: Vec<[State; 2]>,
+    pub says: Vec<Marks>,
+}
+
+impl Automaton {
+    /// The automaton that claims nothing.
+    pub fn silent() -> Self {
+        Automaton {
+            next: vec![[DEAD; 2]],
+            says: vec![UNKNOWN],
+        }
+    }
+
+    /// The number of states.
+    pub fn len(&self) -> usize {
+        self.says.len()
+    }
+
+    /// The state after `letter`.
+    pub fn step(&self, state: State, letter: usize) -> State {
+        self.next.get(state as usize).map_or(DEAD, |to| to[letter])
+    }
+
+    /// What `state` says.
+    pub fn say(&self, state: State) -> Marks {
+        self.says.get(state as usize).copied().unwrap_or(UNKNOWN)
+    }
+
+    /// The smallest automaton that says the same of every word.
+    pub fn minimal(&self, budget: &Budget) -> Result<Self, Undecided> {
+        Ok(self.minimal_from(&[0], budget)?.0)
+    }
+
+    /// Merges the states that no word tells apart, by Moore's refinement, and keeps those that
+    /// `starts` reach. Also gives what became of `starts`.
+    pub fn minimal_from(
+        &self,
+        starts: &[State],
+        budget: &Budget,
+    ) -> Result<(Self, Vec<State>), Undecided> {
+        let _held = budget.reserve(self.len() * 64)?;
+        let dead = self.len();
+        let row = |state: State| dead.min(state as usize);
+        let states = || (0..=dead).map(|state| state as State);
+        let mut blocks: Vec<u32> = states().map(|state| self.say(state).into()).collect();
+        let mut numbers = HashMap::default();
+        loop {
+            budget.check()?;
+            let count = numbers.len();
+            numbers.clear();
+            let refine = |state| {
+                let after = LETTERS.map(|letter| blocks[row(self.step(state, letter))]);
+                let fresh = numbers.len() as u32;
+                *numbers.entry((blocks[row(state)], after)).or_insert(fresh)
+            };
+            blocks = states().map(refine).collect();
+            if numbers.len() == count {
+                break;
+            }
+        }
+
+        let mut kept = Numbering::default();
+        let mut members = Vec::new();
+        let mut number = |state: State, members: &mut Vec<State>| {
+            let block = blocks[row(state)];
+            if block == blocks[dead] {
+                return DEAD;
+            }
+            let number = kept.of(block);
+            if number as usize == members.len() {
+                members.push(state);
+            }
+            number
+        };
+        let starts = starts.iter().map(|&s| number(s, &mut members)).collect();
+        let mut minimal = Automaton::default();
+        while let Some(&state) = members.get(minimal.len()) {
+            let next = LETTERS.map(|letter| number(self.step(state, letter), &mut members));
+            minimal.next.push(next);
+            minimal.says.push(self.say(state));
+        }
+        if members.is_empty() {
+            minimal = Automaton::silent();
+        }
+        Ok((minimal, starts))
+    }
+}
+
+/// Numbers keys from 0 in the order in which they first come.
+pub struct Numbering<K> {
+    numbers: HashMap<K, u32>,
+    pub keys: Vec<K>,
+}
+
+impl<K> Default for Numbering<K> {
+    fn default() -> Self {
+        Numbering {
+            numbers: HashMap::default(),
+            keys: Vec::new(),
+        }
+    }
+}
+
+impl<K: Clone + Eq + Hash> Numbering<K> {
+    /// The number of `key`, which gets the next one if it has none.
+    pub fn of(&mut self, key: K) -> u32 {
+        *self.numbers.entry(key).or_insert_with_key(|key| {
+            self.keys.push(key.clone());
+            self.keys.len() as u32 - 1
+        })
+    }
+
+    /// The number of `key`, if it has one.
+    pub fn get(&self, key: &K) -> Option<u32> {
+        self.numbers.get(key).copied()
+    }
+}
+
+/// A state of a subset construction. Its `class` says what the `items` stand for.
+#[derive(Clone, Hash)]
+pub struct Vector<T> {
+    pub class: State,
+    pub items: Vec<T>,
+}
+
+impl<T: Hash> Vector<T> {
+    /// A hash that stands in for the vector. A collision would make a wrong automaton, which the
+    /// checker would refuse.
+    pub fn fingerprint(&self) -> u64 {
+        FixedState::default().hash_one(self)
+    }
+
+    /// The memory that the vector holds.
+    pub fn bytes(&self) -> usize {
+        size_of::<Self>() + self.items.capacity() * size_of::<T>()
+    }
+}
+
+/// The automaton of all the vectors that `step` leads to from `start`; `None` is the dead state.
+/// Only the vectors that are still to be followed are kept whole.
+pub fn determinise<T: Hash>(
+    start: Vector<T>,
+    mut step: impl FnMut(&Vector<T>, usize) -> Option<Vector<T>>,
+    says: impl Fn(&Vector<T>) -> Marks,
+    budget: &Budget,
+) -> Result<Automaton, Undecided> {
+    let mut held = Meter::new(budget)?;
+    let mut automaton = Automaton::default();
+    let mut states = Numbering::default();
+    states.of(start.fingerprint());
+    let mut waiting_bytes = start.bytes();
+    let mut waiting = VecDeque::from([start]);
+    while let Some(vector) = waiting.pop_front() {
+        held.tick(waiting_bytes + states.keys.len() * 96)?;
+        waiting_bytes -= vector.bytes();
+        automaton.says.push(says(&vector));
+        automaton.next.push(LETTERS.map(|letter| {
+            let Some(after) = step(&vector, letter) else {
+                return DEAD;
+            };
+            let known = states.keys.len();
+            let state = states.of(after.fingerprint());
+            if state as usize == known {
+                waiting_bytes += after.bytes();
+                waiting.push_back(after);
+            }
+            state
+        }));
+    }
+    Ok(automaton)
+}
+
+/// Keeps a growing computation within its budget.
+pub struct Meter<'a> {
+    budget: &'a Budget,
+    reservation: Reservation,
+    reserved: usize,
+    ticks: u32,
+}
+
+impl<'a> Meter<'a> {
+    pub fn new(budget: &'a Budget) -> Result<Self, Undecided> {
+        budget.check()?;
+        Ok(Meter {
+            budget,
+            reservation: budget.reserve(0)?,
+            reserved: 0,
+            ticks: 0,
+        })
+    }
+
+    /// Notes one more small piece of work, for which `bytes` are needed in all.
+    pub fn tick(&mut self, bytes: usize) -> Result<(), Undecided> {
+        if bytes > self.reserved {
+            let ahead = bytes + bytes / 16;
+            self.reservation.resize(ahead)?;
+            self.reserved = ahead;
+        }
+        self.ticks = self.ticks.wrapping_add(1);
+        if self.ticks.is_multiple_of(256) {
+            self.budget.check()?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,112 @@
+//! Small sets of steps that stay the same for every n, and how hard each is.
+
+use std::time::Duration;
+
+use modnim_solver::Question;
+
+use crate::Unproved;
+
+/// The largest size of a step that [`FixedSteps`] can hold.
+const LARGEST: i64 = 15;
+
+/// A question about the games Γ(steps; n) for all n, with small fixed steps that are within the
+/// prover's reach. A set and its mirror image are the same `FixedSteps`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct FixedSteps {
+    /// Bit `LARGEST + s` is set for each step s.
+    members: u32,
+    pub(crate) question: Question,
+}
+
+impl FixedSteps {
+    /// The set of the non-zero `steps` or its mirror image, with the sign that gives it.
+    pub(crate) fn new(steps: &[i64], question: Question) -> Result<(Self, i64), Unproved> {
+        Self::within_reach(steps, question).ok_or_else(|| {
+            let backward = steps.iter().all(|&step| step <= 0);
+            let sign = if backward { -1 } else { 1 };
+            let mut steps: Vec<i64> = steps.iter().map(|s| s.saturating_mul(sign)).collect();
+            steps.retain(|&step| step != 0);
+            steps.sort_unstable();
+            steps.dedup();
+            let reach = reach(question, steps.first().is_some_and(|&step| step < 0));
+            Unproved::TooWide { steps, reach }
+        })
+    }
+
+    /// As [`FixedSteps::new`], without the reason.
+    pub(crate) fn within_reach(steps: &[i64], question: Question) -> Option<(Self, i64)> {
+        let mut members = 0u32;
+        for &step in steps.iter().filter(|&&step| step != 0) {
+            if !(-LARGEST..=LARGEST).contains(&step) {
+                return None;
+            }
+            members |= 1 << (LARGEST + step);
+        }
+        let given = FixedSteps { members, question };
+        let mirror = FixedSteps {
+            members: members.reverse_bits() >> 1,
+            question,
+        };
+        // Laps run forward; word automata are smaller when the longest step goes back.
+        let keep = match given.reach() {
+            (_, 0) => true,
+            (0, _) => false,
+            (forward, back) => (forward, given.members) <= (back, mirror.members),
+        };
+        let (fixed, sign) = if keep { (given, 1) } else { (mirror, -1) };
+        fixed.estimate().map(|_| (fixed, sign))
+    }
+
+    /// The steps, in increasing order.
+    pub fn steps(&self) -> Vec<i64> {
+        let has = |step: &i64| self.members >> (LARGEST + step) & 1 != 0;
+        (-LARGEST..=LARGEST).filter(has).collect()
+    }
+
+    /// The place of `step` in [`FixedSteps::steps`].
+    pub(crate) fn index(&self, step: i64) -> usize {
+        (self.members & ((1 << (LARGEST + step)) - 1)).count_ones() as usize
+    }
+
+    /// How far the token can move forward, and how far back.
+    pub(crate) fn reach(&self) -> (u32, u32) {
+        let forward = (self.members >> (LARGEST + 1)).leading_zeros();
+        let back = (LARGEST as u32).saturating_sub(self.members.trailing_zeros());
+        (u32::BITS - forward, back)
+    }
+
+    /// Roughly how long [`Prover::classify`](crate::Prover::classify) takes, judged by the number
+    /// of steps and their width.
+    pub fn cost(&self) -> Duration {
+        self.estimate().unwrap_or(Duration::MAX)
+    }
+
+    fn estimate(&self) -> Option<Duration> {
+        let (forward, back) = self.reach();
+        let grundy = self.question == Question::Grundy;
+        let shape = (self.members.count_ones(), forward + back);
+        let milliseconds = match (back > 0, grundy, shape) {
+            (_, _, (0..=1, 0..=1)) | (_, _, (2, 2..=3)) => 1,
+            (false, _, (2, 4)) | (false, false, (3, 3)) => 10,
+            (false, true, (3, 3)) => 100,
+            (false, false, (2, 5)) => 500,
+            (true, false, (2, 4)) => 300,
+            _ => return None,
+        };
+        Some(Duration::from_millis(milliseconds))
+    }
+}
+
+/// What [`FixedSteps::estimate`] admits, in words.
+fn reach(question: Question, both_ways: bool) -> &'static str {
+    match (question, both_ways) {
+        (Question::Grundy, false) => {
+            "Grundy values are proved for two steps up to 4 or three up to 3"
+        }
+        (Question::Grundy, true) => {
+            "Grundy values are proved for two opposite steps at most 3 apart"
+        }
+        (_, false) => "outcomes are proved for two steps up to 5 or three up to 3",
+        (_, true) => "outcomes are proved for two opposite steps at most 4 apart",
+    }
+}

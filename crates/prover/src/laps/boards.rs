@@ -1,0 +1,93 @@
+//! The boards that earlier laps can leave.
+//!
+//! A lap must start where the one before it ended. So the entries that can occur depend on the far
+//! end of the board, and keeping track of that shrinks the later automata about tenfold.
+
+use modnim_solver::{Budget, Undecided};
+
+use super::OneWay;
+use crate::automaton::{Automaton, DEAD, FREE, State, VISITED, Vector, determinise};
+
+/// Reads a board and says which entries can occur with it: bit d − 1 for entry d.
+pub struct Boards(pub Automaton);
+
+/// The same knowledge as [`Boards`], as one start state for each entry. A state says 1 to accept.
+pub struct Guard {
+    pub automaton: Automaton,
+    pub starts: Vec<State>,
+}
+
+/// One guess at how the latest lap ran through the cells read so far.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct Track {
+    /// The state of the earlier laps' automaton, on the board without this lap's cells.
+    before: State,
+    /// The entry by which the lap began.
+    entry: u8,
+    /// The token lands next on this unread cell, counted from 1.
+    aim: u8,
+}
+
+impl Boards {
+    /// The board of the first lap, whose entries are the first moves.
+    pub fn empty(game: &OneWay) -> Self {
+        Boards(Automaton {
+            next: vec![[DEAD, 0]],
+            says: vec![game.steps.iter().map(|step| 1 << (step - 1)).sum()],
+        })
+    }
+
+    /// The boards that one more lap can leave.
+    pub fn after_a_lap(&self, game: &OneWay, budget: &Budget) -> Result<Self, Undecided> {
+        let tracks = |mut items: Vec<Track>| {
+            items.retain(|track| track.before != DEAD);
+            items.sort_unstable();
+            items.dedup();
+            Vector { class: 0, items }
+        };
+        let begin = |entry| Track {
+            before: 0,
+            entry,
+            aim: entry,
+        };
+        let step = |now: &Vector<Track>, letter| {
+            let mut after = Vec::new();
+            for &Track { before, entry, aim } in &now.items {
+                if aim > 1 {
+                    let (before, aim) = (self.0.step(before, letter), aim - 1);
+                    after.push(Track { before, entry, aim });
+                } else if letter == VISITED {
+                    let before = self.0.step(before, FREE);
+                    let aims = game.steps.iter().map(|&step| step as u8);
+                    after.extend(aims.map(|aim| Track { before, entry, aim }));
+                }
+            }
+            Some(tracks(after)).filter(|after| !after.items.is_empty())
+        };
+        // The first cell past the end is cell 0, where no lap can begin.
+        let entries = |now: &Vector<Track>| {
+            let possible = |track: &&Track| self.0.say(track.before) >> (track.entry - 1) & 1 != 0;
+            let possible = now.items.iter().filter(possible);
+            possible.fold(0, |entries, track| entries | 1 << track.aim >> 2)
+        };
+        let start = tracks((1..=game.width() as u8).map(begin).collect());
+        let boards = determinise(start, step, entries, budget)?;
+        Ok(Boards(boards.minimal(budget)?))
+    }
+
+    /// Splits the automaton by entry.
+    pub fn guard(&self, game: &OneWay, budget: &Budget) -> Result<Guard, Undecided> {
+        let mut copies = Automaton::default();
+        let mut starts = Vec::new();
+        for entry in 0..game.width() {
+            let start = copies.len() as State;
+            starts.push(start);
+            let moved = |to: &[State; 2]| to.map(|state| state.saturating_add(start));
+            copies.next.extend(self.0.next.iter().map(moved));
+            let accepts = self.0.says.iter().map(|entries| entries >> entry & 1);
+            copies.says.extend(accepts);
+        }
+        let (automaton, starts) = copies.minimal_from(&starts, budget)?;
+        Ok(Guard { automaton, starts })
+    }
+}

@@ -1,0 +1,52 @@
+//! Automata for steps in both directions, learned from search.
+//!
+//! A position is the word of the cells after the token. The [`learner`] guesses an automaton for
+//! its value from answers that [`search`] gives. The game's [`equation`] has one solution, so a
+//! guess that satisfies it for every word is right, and a word that breaks it leads to a position
+//! of which the guess is wrong.
+
+mod equation;
+mod learner;
+mod search;
+mod word;
+
+use modnim_solver::{Budget, Question, Undecided};
+
+use crate::automaton::Automaton;
+use learner::Learner;
+
+/// A game with at most four steps, in either direction.
+pub struct TwoWay {
+    pub question: Question,
+    pub steps: Vec<i64>,
+}
+
+impl TwoWay {
+    /// How far the token can move forward, and how far back.
+    fn reach(&self) -> (u32, u32) {
+        let most = |sign: i64| {
+            self.steps
+                .iter()
+                .fold(0, |most, step| most.max(sign * step))
+        };
+        (most(1) as u32, most(-1) as u32)
+    }
+}
+
+/// An automaton that says the value of every word.
+pub fn prove(game: &TwoWay, budget: &Budget) -> Result<Automaton, Undecided> {
+    let mut learner = Learner::new(game, budget)?;
+    loop {
+        let guess = learner.guess()?;
+        let broken = equation::broken_at(game, &guess, budget)?;
+        if broken.is_empty() {
+            return Ok(guess);
+        }
+        for word in broken {
+            learner.correct(word)?;
+            for option in game.steps.iter().filter_map(|&step| word.play(step)) {
+                learner.correct(option)?;
+            }
+        }
+    }
+}
