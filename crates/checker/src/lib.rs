@@ -23,7 +23,8 @@
 //! | `mark.rs` | marks, and the rule of the game |
 //! | `format.rs`, `automaton.rs` | the file and its automata |
 //! | `explore.rs` | the search that tests a claim on every word |
-//! | `words.rs`; `laps.rs`, `lap.rs` | the two kinds of proof for fixed steps |
+//! | `words.rs` | proof by words |
+//! | `laps.rs`, `backward.rs`, `forward.rs` | proof by laps, and its two checks |
 //! | `game.rs` | fixed steps on a cycle of any size |
 //! | `algebra.rs`, `reduction.rs`, `class.rs` | from a family of games to fixed steps |
 //! | `periodic.rs`, `theorem.rs`, `print.rs` | the statement that has been proved |
@@ -31,12 +32,13 @@
 
 mod algebra;
 mod automaton;
+mod backward;
 mod class;
 mod error;
 mod explore;
 mod format;
+mod forward;
 mod game;
-mod lap;
 mod laps;
 mod limits;
 mod mark;
