@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use modnim_solver::Question;
+use modnim_solver::{Convention, Question};
 
 use crate::Unproved;
 
@@ -90,7 +90,7 @@ impl FixedSteps {
             (false, _, (2, 4)) | (false, false, (3, 3)) => 10,
             (false, true, (3, 3)) => 100,
             (false, false, (2, 5)) => 500,
-            (true, false, (2, 4)) => 300,
+            (true, false, (2, 4)) if self.question == Question::Outcome(Convention::Normal) => 300,
             _ => return None,
         };
         Some(Duration::from_millis(milliseconds))
