@@ -16,6 +16,9 @@ pub enum HeapRules {
 }
 
 impl HeapRules {
+    /// The version of the rules, for stores of results.
+    pub const VERSION: u32 = 1;
+
     /// Whether `total` tokens may be taken from any heaps.
     pub(super) fn allows(&self, total: u64) -> bool {
         match self {
