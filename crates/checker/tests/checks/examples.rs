@@ -24,6 +24,14 @@ impl Certificate {
         Self([&[statement], games].concat().into())
     }
 
+    pub fn parse(text: &str) -> Self {
+        Self(
+            text.lines()
+                .map(|line| line.parse::<Value>().unwrap())
+                .collect(),
+        )
+    }
+
     /// Replaces the part at a JSON pointer, which starts with the line's index.
     pub fn with(mut self, pointer: &str, value: impl Into<Value>) -> Self {
         *self.0.pointer_mut(pointer).expect(pointer) = value.into();

@@ -3,5 +3,7 @@
 mod accepted;
 mod damaged;
 mod examples;
+mod fixtures;
 mod forged;
+mod mutated;
 mod oracle;

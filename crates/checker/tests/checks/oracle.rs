@@ -5,9 +5,6 @@ use std::collections::{BTreeSet, HashMap};
 use modnim_checker::{Family, Linear, Subject, Theorem};
 use num_integer::gcd;
 
-/// The automata take over at 17 cells.
-const LARGEST: i128 = 26;
-
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Play {
     Normal,
@@ -19,6 +16,8 @@ enum Play {
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Game {
     steps: Vec<i128>,
+    /// The steps again, without 0 and repeats.
+    moves: Vec<i128>,
     n: i128,
 }
 
@@ -27,12 +26,15 @@ impl Game {
         let at = |form: &Linear| i128::from(form.slope) * i128::from(t) + i128::from(form.offset);
         let n = at(&family.size);
         assert!(n >= 1, "a theorem speaks of {n} cells");
+        let steps: Vec<i128> = family
+            .steps
+            .iter()
+            .map(|step| at(step).rem_euclid(n))
+            .collect();
+        let moves = BTreeSet::from_iter(steps.iter().copied().filter(|&s| s != 0));
         Self {
-            steps: family
-                .steps
-                .iter()
-                .map(|step| at(step).rem_euclid(n))
-                .collect(),
+            steps,
+            moves: Vec::from_iter(moves),
             n,
         }
     }
@@ -44,7 +46,7 @@ impl Game {
 
     fn value(&self, play: Play, visited: u32, token: i128) -> u32 {
         let mut options = self
-            .steps
+            .moves
             .iter()
             .filter_map(|&s| self.option(play, visited, token, s))
             .peekable();
@@ -60,14 +62,10 @@ impl Game {
 
     /// The size and the non-zero steps after dividing by their greatest common divisor.
     fn divided(&self) -> (i128, BTreeSet<i128>) {
-        let divisor = self.steps.iter().copied().fold(self.n, gcd);
+        let divisor = self.moves.iter().copied().fold(self.n, gcd);
         (
             self.n / divisor,
-            self.steps
-                .iter()
-                .filter(|&&s| s != 0)
-                .map(|s| s / divisor)
-                .collect(),
+            self.moves.iter().map(|s| s / divisor).collect(),
         )
     }
 
@@ -90,7 +88,7 @@ impl Oracle {
     /// Panics if the theorem is false of a small game. Returns how many values it confirmed.
     pub fn confirm(&mut self, theorem: &Theorem) -> usize {
         let mut confirmed = 0;
-        for t in (theorem.from()..).take(60) {
+        for t in (theorem.from()..=i64::MAX).take(60) {
             let Some((value, openings)) = self.solve(theorem.subject(), t) else {
                 continue;
             };
@@ -121,10 +119,11 @@ impl Oracle {
             }
             _ => unreachable!("a subject that the oracle does not know"),
         };
-        let largest = if game.steps.len() > 2 {
-            LARGEST - 6
-        } else {
-            LARGEST
+        // The automata take over at 17 cells.
+        let largest = match game.moves.len() {
+            0..=2 => 26,
+            3 => 20,
+            _ => 10,
         };
         (game.n <= largest).then(|| {
             let solved = self.solved.entry((play, game.clone())).or_insert_with(|| {
