@@ -3,6 +3,7 @@
 mod canonical;
 mod position;
 mod reference;
+mod search;
 
 pub use position::{Kotzig, KotzigError};
 
@@ -19,7 +20,9 @@ impl Kotzig {
     ///
     /// [`Kotzig::MAX_CELLS`] limits the board of the [canonical](Kotzig::canonical) form.
     pub fn solve(&self, question: Question, budget: &Budget) -> Result<Answer, Undecided> {
-        self.canonical().reference(question, budget)
+        let game = self.canonical();
+        game.check_size()?;
+        search::solve(&game, question, budget)
     }
 
     /// Answers `question` straight from the definition, with no symmetry or reduction.

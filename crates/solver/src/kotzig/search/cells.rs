@@ -1,0 +1,73 @@
+//! Sets of vertices, a bit each: vertex `v` is bit `v % 64` of word `v / 64`.
+
+use std::array;
+use std::ops::{BitAnd, BitOr, BitOrAssign, Sub, SubAssign};
+
+/// A set of vertices below `64 * W`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Cells<const W: usize>([u64; W]);
+
+impl<const W: usize> Cells<W> {
+    pub const NONE: Self = Cells([0; W]);
+    pub const ALL: Self = Cells([u64::MAX; W]);
+
+    pub fn is_empty(self) -> bool {
+        self.0.iter().fold(0, |any, word| any | word) == 0
+    }
+
+    pub fn meets(self, other: Self) -> bool {
+        !(self & other).is_empty()
+    }
+
+    pub fn first(self) -> Option<usize> {
+        let word = self.0.iter().position(|&word| word != 0)?;
+        Some(64 * word + self.0[word].trailing_zeros() as usize)
+    }
+
+    fn zip(self, other: Self, combine: impl Fn(u64, u64) -> u64) -> Self {
+        Cells(array::from_fn(|i| combine(self.0[i], other.0[i])))
+    }
+}
+
+impl<const W: usize> FromIterator<usize> for Cells<W> {
+    fn from_iter<I: IntoIterator<Item = usize>>(vertices: I) -> Self {
+        let mut words = [0; W];
+        for vertex in vertices {
+            words[vertex / 64] |= 1 << (vertex % 64);
+        }
+        Cells(words)
+    }
+}
+
+impl<const W: usize> BitAnd for Cells<W> {
+    type Output = Self;
+    fn bitand(self, other: Self) -> Self {
+        self.zip(other, |a, b| a & b)
+    }
+}
+
+impl<const W: usize> BitOr for Cells<W> {
+    type Output = Self;
+    fn bitor(self, other: Self) -> Self {
+        self.zip(other, |a, b| a | b)
+    }
+}
+
+impl<const W: usize> Sub for Cells<W> {
+    type Output = Self;
+    fn sub(self, other: Self) -> Self {
+        self.zip(other, |a, b| a & !b)
+    }
+}
+
+impl<const W: usize> BitOrAssign for Cells<W> {
+    fn bitor_assign(&mut self, other: Self) {
+        *self = *self | other;
+    }
+}
+
+impl<const W: usize> SubAssign for Cells<W> {
+    fn sub_assign(&mut self, other: Self) {
+        *self = *self - other;
+    }
+}

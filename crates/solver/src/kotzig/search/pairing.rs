@@ -1,0 +1,42 @@
+//! Pairing strategies, in normal play.
+//!
+//! The second player answers every move with one fixed step. Follow that policy from the token,
+//! ignoring what is visited on the way. If every answer is free, and no answer is a cell that the
+//! first player can reach, then an answer is only ever entered from its own partner, so it is
+//! still free when it is needed, and the first player runs out of moves.
+
+use super::cells::Cells;
+use super::graph::Graph;
+use super::proof::Zone;
+
+/// The zone in which the player at `token` loses to a pairing, if there is one.
+pub(super) fn find<const W: usize>(
+    graph: &Graph<W>,
+    token: usize,
+    free: Cells<W>,
+) -> Option<Zone<W>> {
+    (0..graph.steps.len()).find_map(|step| answering_with(step, graph, token, free))
+}
+
+fn answering_with<const W: usize>(
+    step: usize,
+    graph: &Graph<W>,
+    token: usize,
+    free: Cells<W>,
+) -> Option<Zone<W>> {
+    let mut reached = graph.vertices[token].successors;
+    let (mut answered, mut answers) = (Cells::NONE, Cells::NONE);
+    while let Some(cell) = ((reached & free) - answered).first() {
+        let answer = &graph.vertices[graph.target(cell, step)];
+        answered |= graph.vertices[cell].itself;
+        answers |= answer.itself;
+        reached |= answer.successors;
+        if answers.meets(reached) || !free.meets(answer.itself) {
+            return None;
+        }
+    }
+    Some(Zone {
+        free: answers,
+        blocked: reached - free,
+    })
+}
