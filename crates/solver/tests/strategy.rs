@@ -63,6 +63,14 @@ fn a_loss_names_the_first_mistake_and_the_winning_step() {
 }
 
 #[test]
+fn a_loss_is_found_on_a_board_too_large_to_solve() {
+    let game = Kotzig::new([17, 101], 1000).unwrap();
+    let (mut rule, budget) = (|_: &View| Ok::<_, ()>(Choice::Step(0)), Budget::default());
+    let victory = strategy::victory(&game, &[], Normal, Player::First, &mut rule, &budget);
+    assert_eq!(victory, Ok(None));
+}
+
+#[test]
 fn a_lost_start_has_no_mistake_and_best_plays_it_out() {
     let loss = lost(trial(&[1, 2], 3, Player::First, |_| Choice::Best));
     assert_eq!(loss.steps, [1, 1]);
@@ -224,6 +232,11 @@ proptest! {
         let expected = strategy::reference(&game, &steps, convention, player, &mut rule, &budget);
         let found = strategy::check(&game, &steps, convention, player, &mut rule, &budget);
         prop_assert_eq!(&found, &expected);
+        let victory = strategy::victory(&game, &steps, convention, player, &mut rule, &budget);
+        prop_assert_eq!(victory, expected.map(|trial| match trial {
+            Trial::Wins(victory) => Some(victory),
+            Trial::Loses(_) => None,
+        }));
         match found {
             Ok(Trial::Loses(loss)) => assert_sound(&loss),
             Ok(Trial::Wins(victory)) => {

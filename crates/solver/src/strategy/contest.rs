@@ -178,7 +178,7 @@ impl<'a> Contest<'a> {
         }))
     }
 
-    fn victory(&self, tally: &Tally) -> Victory {
+    pub fn victory(&self, tally: &Tally) -> Victory {
         let handover = tally.handovers.map(|(earliest, latest)| Handover {
             earliest_turn: turn(earliest),
             latest_turn: turn(latest),

@@ -27,8 +27,8 @@ mod walk;
 pub use trial::{Handover, Mistake, Refutation, Side, Stop, Trial, Victory};
 pub use view::View;
 
-use crate::{Budget, Convention, Kotzig};
-use contest::Contest;
+use crate::{Budget, Convention, Kotzig, Undecided};
+use contest::{Contest, Failure, Finding, Rule};
 
 /// Who follows the rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -68,11 +68,35 @@ pub fn check<E>(
 ) -> Result<Trial, Stop<E>> {
     let solver = Kotzig::solve;
     let contest = Contest::new(game, written_steps, convention, player, solver, budget)?;
-    let finding = match sweep::run(&contest, rule)? {
-        Some(finding) => finding,
-        None => walk::run(&contest, rule)?,
-    };
-    contest.explain(finding)
+    contest.explain(search(&contest, rule)?)
+}
+
+/// The same as [`check`], but a rule that loses gives `None`.
+///
+/// Finding a losing game's first mistake means solving the game, which can take far longer than
+/// finding that the rule loses. This does not look for it.
+pub fn victory<E>(
+    game: &Kotzig,
+    written_steps: &[i64],
+    convention: Convention,
+    player: Player,
+    rule: &mut dyn FnMut(&View) -> Result<Choice, E>,
+    budget: &Budget,
+) -> Result<Option<Victory>, Stop<E>> {
+    let solver = Kotzig::solve;
+    let contest = Contest::new(game, written_steps, convention, player, solver, budget)?;
+    match search(&contest, rule)? {
+        Finding::Wins(tally) => Ok(Some(contest.victory(&tally))),
+        Finding::Fails(steps, Failure::Error(error)) => Err(Stop::Rule(error, steps)),
+        Finding::Fails(..) => Ok(None),
+    }
+}
+
+fn search<E>(contest: &Contest, rule: &mut Rule<E>) -> Result<Finding<E>, Undecided> {
+    match sweep::run(contest, rule)? {
+        Some(finding) => Ok(finding),
+        None => walk::run(contest, rule),
+    }
 }
 
 /// The same as [`check`], straight from the definition: it plays out every game, one at a time.
