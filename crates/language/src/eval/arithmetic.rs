@@ -1,0 +1,297 @@
+//! Operators and functions on numbers, and comparisons.
+
+use std::cmp::Ordering;
+
+use num_integer::Integer;
+
+use super::piece::not_periodic;
+use super::{Evaluated, Evaluator, mismatch};
+use crate::builtin::Function;
+use crate::error::{Error, Span};
+use crate::number::{Number, Rational};
+use crate::oracle::Halt;
+use crate::syntax::{Expr, Operator, Relation};
+use crate::value::Value;
+
+/// A value and the place of the expression that gave it.
+pub(super) type Operand<'v> = (&'v Value, Span);
+
+#[cold]
+pub(super) fn overflow(span: Span) -> Halt {
+    let error = Error::new(span, "this number overflows");
+    error
+        .hint("integers, numerators and denominators run up to 2^63 - 1, about 9.2·10^18")
+        .into()
+}
+
+#[cold]
+fn division_by_zero(span: Span) -> Halt {
+    let error = Error::new(span, "division by zero");
+    error
+        .hint("leave the point out with `where`, or guard it with `if`")
+        .into()
+}
+
+fn number((value, span): Operand) -> Evaluated<Number> {
+    Number::of(value).ok_or_else(|| mismatch(span, "a number", value))
+}
+
+/// An integer that does not vary with a proof's parameter.
+#[inline]
+pub(super) fn integer((value, span): Operand) -> Evaluated<i64> {
+    match value {
+        Value::Integer(integer) => Ok(*integer),
+        Value::Linear(_) => Err(not_periodic(span)),
+        _ => Err(mismatch(span, "an integer", value)),
+    }
+}
+
+fn power(base: Operand, exponent: Operand, span: Span) -> Evaluated<Number> {
+    let (number, exponent) = (number(base)?, integer(exponent)?);
+    if number.varies() {
+        return Err(not_periodic(span));
+    }
+    let raised = |base: i128| match base {
+        -1..=1 if exponent != 0 => Some(if exponent.is_odd() { base } else { base.abs() }),
+        _ => base.checked_pow(exponent.unsigned_abs().try_into().ok()?),
+    };
+    let (above, below) = number.offset.into_raw();
+    let fits = |part: i128| raised(part).filter(|&part| i64::try_from(part).is_ok());
+    let (above, below) = fits(above).zip(fits(below)).ok_or_else(|| overflow(span))?;
+    match exponent {
+        0.. => Ok(Number::constant(Rational::new(above, below))),
+        _ if above == 0 => Err(division_by_zero(span)),
+        _ => Ok(Number::constant(Rational::new(below, above))),
+    }
+}
+
+impl<'a> Evaluator<'a> {
+    pub(super) fn integer(&mut self, expr: &'a Expr) -> Evaluated<i64> {
+        integer((&self.eval(expr)?, expr.span))
+    }
+
+    pub(super) fn arithmetic(
+        &mut self,
+        operator: Operator,
+        [left, right]: &'a [Expr; 2],
+        span: Span,
+    ) -> Evaluated {
+        let (a, b) = (self.eval(left)?, self.eval(right)?);
+        self.apply(operator, (&a, left.span), (&b, right.span), span)
+    }
+
+    #[inline]
+    pub(super) fn apply(
+        &mut self,
+        operator: Operator,
+        left: Operand,
+        right: Operand,
+        span: Span,
+    ) -> Evaluated {
+        if let (&Value::Integer(a), &Value::Integer(b)) = (left.0, right.0) {
+            let quick = match operator {
+                Operator::Plus => a.checked_add(b),
+                Operator::Minus => a.checked_sub(b),
+                Operator::Times => a.checked_mul(b),
+                Operator::Div if b > 0 => Some(a.div_euclid(b)),
+                Operator::Mod if b > 0 => Some(a.rem_euclid(b)),
+                Operator::Xor if a >= 0 && b >= 0 => Some(a ^ b),
+                Operator::Power => u32::try_from(b).ok().and_then(|b| a.checked_pow(b)),
+                _ => None,
+            };
+            if let Some(integer) = quick {
+                return Ok(Value::Integer(integer));
+            }
+        }
+        self.apply_exactly(operator, left, right, span)
+    }
+
+    fn apply_exactly(
+        &mut self,
+        operator: Operator,
+        left: Operand,
+        right: Operand,
+        span: Span,
+    ) -> Evaluated {
+        let (a, b) = (number(left)?, number(right)?);
+        let result = match operator {
+            Operator::Plus => a.plus(b),
+            Operator::Minus => a.minus(b),
+            Operator::Times if !a.varies() => b.times(a.offset),
+            Operator::Power => power(left, right, span)?,
+            Operator::Xor => {
+                let negative = if integer(left)? < 0 { left.1 } else { right.1 };
+                integer(right)?;
+                let error = Error::new(negative, "a nim-sum needs numbers that are not negative");
+                return Err(error.hint("leave the point out with `where`").into());
+            }
+            _ if b.varies() => return Err(not_periodic(span)),
+            Operator::Times => a.times(b.offset),
+            _ if b.offset == Rational::ZERO => return Err(division_by_zero(span)),
+            Operator::Over => a.times(b.offset.recip()),
+            Operator::Div | Operator::Mod => {
+                self.integral(left)?;
+                integer(right)?;
+                let quotient = self.floor(a.times(b.offset.recip()))?;
+                match operator {
+                    Operator::Div => quotient,
+                    _ => a.minus(quotient.times(b.offset)),
+                }
+            }
+        };
+        result.value().ok_or_else(|| overflow(span))
+    }
+
+    /// A number that is an integer throughout the piece.
+    pub(super) fn integral(&mut self, operand: Operand) -> Evaluated<Number> {
+        let number =
+            Number::of(operand.0).ok_or_else(|| mismatch(operand.1, "an integer", operand.0))?;
+        if !number.offset.is_integer() {
+            let first = Number::constant(number.offset).value();
+            return Err(mismatch(
+                operand.1,
+                "an integer",
+                first.as_ref().unwrap_or(operand.0),
+            ));
+        }
+        self.floor(number)
+    }
+
+    pub(super) fn is_integer(&mut self, operand: Operand) -> Evaluated<bool> {
+        let number = number(operand)?;
+        Ok(self.floor(number)?.offset == number.offset)
+    }
+
+    pub(super) fn absolute(&mut self, operand: Operand, span: Span) -> Evaluated {
+        let zero = (&Value::Integer(0), span);
+        match self.order(operand, zero)? {
+            Ordering::Less => self.apply(Operator::Minus, zero, operand, span),
+            _ => Ok(operand.0.clone()),
+        }
+    }
+
+    pub(super) fn numeric(
+        &mut self,
+        function: Function,
+        argument: &'a Expr,
+        span: Span,
+    ) -> Evaluated {
+        let value = self.eval(argument)?;
+        let operand = (&value, argument.span);
+        let negated = |number: Number| number.times(-Rational::ONE);
+        let result = match function {
+            Function::Floor | Function::Ceil if matches!(value, Value::Integer(_)) => {
+                return Ok(value);
+            }
+            Function::Floor => self.floor(number(operand)?)?,
+            Function::Ceil => negated(self.floor(negated(number(operand)?))?),
+            Function::Abs => return self.absolute(operand, span),
+            Function::Odd | Function::Even => {
+                let even = self.divides((&Value::Integer(2), span), operand)?;
+                return Ok(Value::Truth(even == (function == Function::Even)));
+            }
+            Function::V2 => match integer(operand)? {
+                0 => {
+                    let error = Error::new(span, "`v2(0)` has no value");
+                    return Err(error
+                        .hint("every power of 2 divides 0; guard it with `if` or `where`")
+                        .into());
+                }
+                n => return Ok(Value::Integer(n.trailing_zeros().into())),
+            },
+            _ => {
+                let natural = u64::try_from(integer(operand)?);
+                return Ok(Value::Truth(natural.is_ok_and(|n| match function {
+                    Function::IsSquare => n.isqrt().pow(2) == n,
+                    _ => primal_check::miller_rabin(n),
+                })));
+            }
+        };
+        result.value().ok_or_else(|| overflow(span))
+    }
+
+    /// The remainder by a modulus that does not vary. On a piece it is a constant.
+    pub(super) fn residue(&mut self, number: Operand, modulus: Operand) -> Evaluated<i64> {
+        let residue = self.apply(Operator::Mod, number, modulus, number.1.to(modulus.1))?;
+        integer((&residue, number.1))
+    }
+
+    fn divides(&mut self, divisor: Operand, number: Operand) -> Evaluated<bool> {
+        Ok(self.residue(number, divisor)? == 0)
+    }
+
+    pub(super) fn congruence(&mut self, parts: &'a [Expr]) -> Evaluated<bool> {
+        let (first, last) = (&parts[0], &parts[parts.len() - 1]);
+        let (number, modulus) = (self.eval(first)?, self.eval(last)?);
+        let wanted = self.residue((&number, first.span), (&modulus, last.span))?;
+        let mut found = false;
+        for part in &parts[1..parts.len() - 1] {
+            self.for_each_number(part, |evaluator, residue| {
+                found |= evaluator.residue((residue, part.span), (&modulus, last.span))? == wanted;
+                Ok(())
+            })?;
+        }
+        Ok(found)
+    }
+
+    pub(super) fn chain(
+        &mut self,
+        relations: &[Relation],
+        operands: &'a [Expr],
+    ) -> Evaluated<bool> {
+        let mut left = self.eval(&operands[0])?;
+        for (relation, pair) in relations.iter().zip(operands.windows(2)) {
+            let right = self.eval(&pair[1])?;
+            let (a, b) = ((&left, pair[0].span), (&right, pair[1].span));
+            let holds = match relation {
+                Relation::Equal => self.compare(a, b)?.is_eq(),
+                Relation::Unequal => self.compare(a, b)?.is_ne(),
+                Relation::Less => self.order(a, b)?.is_lt(),
+                Relation::AtMost => self.order(a, b)?.is_le(),
+                Relation::Greater => self.order(a, b)?.is_gt(),
+                Relation::AtLeast => self.order(a, b)?.is_ge(),
+            };
+            if !holds {
+                return Ok(false);
+            }
+            left = right;
+        }
+        Ok(true)
+    }
+
+    /// The order of two numbers.
+    #[inline]
+    pub(super) fn order(&mut self, left: Operand, right: Operand) -> Evaluated<Ordering> {
+        if let (Value::Integer(a), Value::Integer(b)) = (left.0, right.0) {
+            return Ok(a.cmp(b));
+        }
+        let (a, b) = (number(left)?, number(right)?);
+        if a.slope != b.slope {
+            self.note_crossing(a.minus(b), left.1.to(right.1))?;
+        }
+        Ok(a.offset.cmp(&b.offset))
+    }
+
+    /// The order of two numbers, two conditions or two lists.
+    pub(super) fn compare(&mut self, left: Operand, right: Operand) -> Evaluated<Ordering> {
+        match (left.0, right.0) {
+            (Value::Truth(a), Value::Truth(b)) => Ok(a.cmp(b)),
+            (Value::Truth(_), other) => Err(mismatch(right.1, "a condition", other)),
+            (Value::List(_) | Value::Sequence(_), _) => {
+                let mut others = self.sequence(right)?.cursor();
+                for item in self.sequence(left)?.cursor() {
+                    self.spend(1, left.1)?;
+                    let order = match others.next() {
+                        Some(other) => self.compare((&item, left.1), (&other, right.1))?,
+                        None => Ordering::Greater,
+                    };
+                    if order.is_ne() {
+                        return Ok(order);
+                    }
+                }
+                Ok(others.next().map_or(Ordering::Equal, |_| Ordering::Less))
+            }
+            _ => self.order(left, right),
+        }
+    }
+}

@@ -1,0 +1,191 @@
+//! Quantifiers, sums and their kin.
+
+use std::ops::ControlFlow;
+
+use num_integer::Integer;
+
+use super::arithmetic::{Operand, integer, overflow};
+use super::{Evaluated, Evaluator, mismatch, too_much_work};
+use crate::builtin::Fold;
+use crate::error::{Error, Span};
+use crate::limits::{WORK, descend};
+use crate::oracle::Halt;
+use crate::sequence::Sequence;
+use crate::syntax::{Expr, Operator};
+use crate::value::Value;
+
+/// How many games one fold may ask for before they are solved.
+const MOST_PENDING: usize = 4096;
+
+/// A fold in progress.
+struct Tally {
+    fold: Fold,
+    span: Span,
+    /// `None` until the first term, for a fold that has no value over nothing.
+    so_far: Option<Value>,
+    /// The terms that wait for a game.
+    pending: usize,
+}
+
+impl Tally {
+    fn new(fold: Fold, span: Span) -> Tally {
+        let so_far = match fold {
+            Fold::All | Fold::Any => Some(Value::Truth(fold == Fold::All)),
+            Fold::Count | Fold::Sum | Fold::Xor => Some(Value::Integer(0)),
+            Fold::Min | Fold::Max | Fold::Gcd | Fold::Lcm => None,
+        };
+        Tally {
+            fold,
+            span,
+            so_far,
+            pending: 0,
+        }
+    }
+
+    /// Whether every term is needed, whatever the earlier ones were.
+    fn needs_every_term(&self) -> bool {
+        !matches!(self.fold, Fold::All | Fold::Any)
+    }
+
+    fn refuse_endless(&self, terms: &Sequence) -> Evaluated<()> {
+        if self.needs_every_term() && terms.len() > WORK.into() {
+            return Err(too_much_work(self.span));
+        }
+        Ok(())
+    }
+
+    fn result(self) -> Evaluated {
+        match (self.so_far, self.fold) {
+            (Some(value), _) => Ok(value),
+            (None, Fold::Gcd) => Ok(Value::Integer(0)),
+            (None, Fold::Lcm) => Ok(Value::Integer(1)),
+            (None, _) => {
+                let error = Error::new(self.span, "an empty list has no least or greatest item");
+                Err(error.hint("guard it with `if` or `where`").into())
+            }
+        }
+    }
+}
+
+impl<'a> Evaluator<'a> {
+    /// `sum(h)`, `max(a, b)`.
+    pub(super) fn fold(&mut self, fold: Fold, arguments: &'a [Expr], span: Span) -> Evaluated {
+        let mut tally = Tally::new(fold, span);
+        for argument in arguments {
+            match self.eval(argument)? {
+                Value::List(terms) => {
+                    self.spend(terms.len() as u64, span)?;
+                    for term in &*terms {
+                        self.add(&mut tally, (term, argument.span))?;
+                    }
+                }
+                Value::Sequence(terms) => {
+                    tally.refuse_endless(&terms)?;
+                    for term in terms.cursor() {
+                        self.spend(1, span)?;
+                        self.add(&mut tally, (&term, argument.span))?;
+                    }
+                }
+                term => self.add(&mut tally, (&term, argument.span))?,
+            }
+        }
+        tally.result()
+    }
+
+    /// `sum(i in 1..n: i^2)`.
+    pub(super) fn quantifier(&mut self, fold: Fold, parts: &'a [Expr], span: Span) -> Evaluated {
+        let mut tally = Tally::new(fold, span);
+        let bound = self.locals.len();
+        let ended = self.run_over(parts, &mut tally);
+        self.locals.truncate(bound);
+        // What a later term ran into does not count until the earlier ones are known.
+        if tally.pending > 0 {
+            return Err(Halt::Pending);
+        }
+        ended.and_then(|_| tally.result())
+    }
+
+    /// Runs the first variable over its list and the others inside it. The last part is the body.
+    fn run_over(&mut self, parts: &'a [Expr], tally: &mut Tally) -> Evaluated<ControlFlow<()>> {
+        let (list, inner) = (&parts[0], &parts[1..]);
+        let items = self.sequence_of(list)?;
+        tally.refuse_endless(&items)?;
+        for item in items.cursor() {
+            self.spend(1, tally.span)?;
+            self.locals.push(item);
+            let flow = match inner {
+                [body] => self.next_term(body, tally)?,
+                _ => descend(|| self.run_over(inner, tally))?,
+            };
+            self.locals.pop();
+            if flow.is_break() {
+                return Ok(flow);
+            }
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+
+    fn next_term(&mut self, body: &'a Expr, tally: &mut Tally) -> Evaluated<ControlFlow<()>> {
+        let ends = match self.eval(body) {
+            // Going on finds more games that will be needed, so that they are solved together.
+            Err(Halt::Pending) if tally.needs_every_term() && self.piece.is_none() => {
+                tally.pending += 1;
+                tally.pending == MOST_PENDING
+            }
+            term => {
+                self.add(tally, (&term?, body.span))?;
+                matches!(tally.so_far, Some(Value::Truth(truth)) if truth == (tally.fold == Fold::Any))
+            }
+        };
+        Ok(if ends {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        })
+    }
+
+    #[inline]
+    fn add(&mut self, tally: &mut Tally, term: Operand) -> Evaluated<()> {
+        let span = tally.span;
+        let truth = || match term.0 {
+            Value::Truth(truth) => Ok(*truth),
+            other => Err(mismatch(term.1, "a condition", other)),
+        };
+        // Where there is nothing so far, the fold gives a term back when it meets it twice.
+        let so_far = (tally.so_far.as_ref().unwrap_or(term.0), term.1);
+        tally.so_far = Some(match tally.fold {
+            Fold::All | Fold::Any => Value::Truth(truth()?),
+            Fold::Count => Value::Integer(integer(so_far)? + i64::from(truth()?)),
+            Fold::Sum => self.apply(Operator::Plus, so_far, term, span)?,
+            Fold::Xor => self.apply(Operator::Xor, so_far, term, span)?,
+            Fold::Min | Fold::Max => {
+                let is_less = self.order(term, so_far)?.is_lt();
+                if is_less == (tally.fold == Fold::Min) {
+                    term.0
+                } else {
+                    so_far.0
+                }
+                .clone()
+            }
+            Fold::Gcd if tally.so_far.is_none() && matches!(term.0, Value::Linear(_)) => {
+                self.integral(term)?;
+                self.absolute(term, span)?
+            }
+            Fold::Gcd | Fold::Lcm => {
+                let (a, b) = match (tally.fold, so_far.0, term.0) {
+                    (Fold::Gcd, Value::Linear(_), &Value::Integer(b)) if b != 0 => {
+                        (self.residue(so_far, term)?, b)
+                    }
+                    (Fold::Gcd, &Value::Integer(a), Value::Linear(_)) if a != 0 => {
+                        (a, self.residue(term, so_far)?)
+                    }
+                    _ => (integer(so_far)?, integer(term)?),
+                };
+                let (gcd, lcm) = i128::from(a).gcd_lcm(&b.into());
+                let result = if tally.fold == Fold::Gcd { gcd } else { lcm };
+                Value::Integer(result.try_into().map_err(|_| overflow(span))?)
+            }
+        });
+        Ok(())
+    }
+}

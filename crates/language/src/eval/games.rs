@@ -1,0 +1,251 @@
+//! Making games, and asking about them. A ruleset is one arm of `gaming`.
+
+use std::num::NonZeroU64;
+use std::sync::Arc;
+
+use modnim_solver::{Answer, Convention, HeapGame, HeapRules, Kotzig, Outcome, Question};
+use smallvec::SmallVec;
+
+use super::arithmetic::overflow;
+use super::piece::no_method;
+use super::{Evaluated, Evaluator, mismatch};
+use crate::builtin::Function;
+use crate::error::{Error, Span};
+use crate::game::{Family, Game, Position};
+use crate::oracle::{Census, Halt};
+use crate::sequence::{Items, Sequence};
+use crate::syntax::Expr;
+use crate::value::Value;
+
+pub(super) fn no_board(span: Span, size: i64) -> Halt {
+    let error = Error::new(span, format!("a cycle cannot have {size} vertices"));
+    error
+        .hint("n must be at least 1: start the range later, or leave the point out with `where`")
+        .into()
+}
+
+pub(super) fn question(convention: Convention, grundy: bool, span: Span) -> Evaluated<Question> {
+    match (grundy, convention) {
+        (false, _) => Ok(Question::Outcome(convention)),
+        (true, Convention::Normal) => Ok(Question::Grundy),
+        (true, Convention::Misere) => {
+            let error = Error::new(span, "a misère game has no Grundy value");
+            Err(error.hint("ask for its outcome, `P` or `N`").into())
+        }
+    }
+}
+
+fn too_many_heaps(span: Span, heaps: impl std::fmt::Display) -> Halt {
+    let error = Error::new(span, format!("a game cannot have {heaps} heaps"));
+    error
+        .hint(format!("it has from 0 to {}", HeapGame::MAX_HEAPS))
+        .into()
+}
+
+pub(super) fn heap_game(rules: HeapRules, heaps: &[u64], span: Span) -> Evaluated {
+    let game = HeapGame::new(rules, heaps.iter().copied()).map_err(|_| overflow(span))?;
+    Ok(Value::Game(Arc::new(Game {
+        position: Position::Heaps(game),
+        convention: Convention::Normal,
+        written_steps: SmallVec::new(),
+    })))
+}
+
+impl<'a> Evaluator<'a> {
+    /// A game.
+    pub fn game(&mut self, expr: &'a Expr) -> Result<Arc<Game>, Halt> {
+        match self.eval(expr)? {
+            Value::Game(game) => Ok(game),
+            Value::Family(_) => Err(no_method(
+                expr.span,
+                "games of Kotzig's Nim from their start",
+            )),
+            other => Err(mismatch(expr.span, "a game", &other)),
+        }
+    }
+
+    /// The outcome of a game or, if `grundy` is set, its Grundy value.
+    pub fn solve(&mut self, expr: &'a Expr, grundy: bool) -> Result<Answer, Halt> {
+        let question = |convention| question(convention, grundy, expr.span);
+        match self.eval(expr)? {
+            Value::Family(family) => {
+                self.answer_throughout(&family, question(family.convention)?, expr.span)
+            }
+            Value::Game(_) if self.piece.is_some() => Err(no_method(expr.span, "Kotzig's Nim")),
+            Value::Game(game) => self
+                .oracle
+                .answer(&game.position, question(game.convention)?),
+            other => Err(mismatch(expr.span, "a game", &other)),
+        }
+    }
+
+    pub(super) fn gaming(
+        &mut self,
+        function: Function,
+        arguments: &'a [Expr],
+        span: Span,
+    ) -> Evaluated {
+        let first = &arguments[0];
+        match function {
+            Function::Kotzig => self.kotzig(arguments),
+            Function::ModularNim => {
+                let rules = HeapRules::Modular(self.modulus(first)?);
+                heap_game(rules, &self.heaps(&arguments[1..], span)?, span)
+            }
+            Function::Nim => heap_game(HeapRules::Nim, &self.heaps(arguments, span)?, span),
+            Function::Misere => self.misere(first),
+            Function::After => self.after(first, &arguments[1]),
+            Function::Same => self.isomorphic(first, &arguments[1]).map(Value::Truth),
+            Function::Grundy => {
+                let value = self
+                    .solve(first, true)?
+                    .grundy()
+                    .ok_or_else(|| overflow(span))?;
+                Ok(Value::Integer(value.into()))
+            }
+            Function::IsP | Function::IsN => {
+                let outcome = match self.assumed {
+                    Some(outcome) if self.program.is_game(first) => outcome,
+                    _ => self.solve(first, false)?.outcome(),
+                };
+                Ok(Value::Truth(
+                    (outcome == Outcome::P) == (function == Function::IsP),
+                ))
+            }
+            _ => self.census(function, arguments, span),
+        }
+    }
+
+    fn kotzig(&mut self, arguments: &'a [Expr]) -> Evaluated {
+        let (steps, size) = (
+            &arguments[..arguments.len() - 1],
+            &arguments[arguments.len() - 1],
+        );
+        if self.piece.is_some() {
+            return self.family(steps, size);
+        }
+        let (steps, n) = (self.integers(steps)?, self.integer(size)?);
+        let game = u64::try_from(n)
+            .ok()
+            .and_then(|n| Kotzig::new(steps.iter().copied(), n).ok());
+        Ok(Value::Game(Arc::new(Game {
+            position: Position::Kotzig(game.ok_or_else(|| no_board(size.span, n))?),
+            convention: Convention::Normal,
+            written_steps: SmallVec::from_slice(&steps),
+        })))
+    }
+
+    fn modulus(&mut self, expr: &'a Expr) -> Evaluated<NonZeroU64> {
+        if self.piece.is_some() {
+            return Err(no_method(expr.span, "Kotzig's Nim"));
+        }
+        let m = self.integer(expr)?;
+        u64::try_from(m)
+            .ok()
+            .and_then(NonZeroU64::new)
+            .ok_or_else(|| {
+                let error = Error::new(expr.span, format!("there is no {m}-Modular Nim"));
+                error.hint("m must be at least 1").into()
+            })
+    }
+
+    pub(super) fn heaps(
+        &mut self,
+        arguments: &'a [Expr],
+        span: Span,
+    ) -> Evaluated<SmallVec<[u64; 6]>> {
+        if self.piece.is_some() {
+            return Err(no_method(span, "Kotzig's Nim"));
+        }
+        let heaps = self.integers(arguments)?;
+        if heaps.len() > HeapGame::MAX_HEAPS {
+            return Err(too_many_heaps(span, heaps.len()));
+        }
+        if let Some(heap) = heaps.iter().find(|&&heap| heap < 0) {
+            let error = Error::new(span, format!("a heap cannot hold {heap} tokens"));
+            return Err(error.hint("leave the point out with `where`").into());
+        }
+        Ok(heaps.iter().map(|heap| heap.cast_unsigned()).collect())
+    }
+
+    fn misere(&mut self, expr: &'a Expr) -> Evaluated {
+        let convention = Convention::Misere;
+        match self.eval(expr)? {
+            Value::Game(game) if game.convention != convention => Ok(Value::Game(Arc::new(Game {
+                convention,
+                ..Arc::unwrap_or_clone(game)
+            }))),
+            Value::Family(family) if family.convention != convention => {
+                Ok(Value::Family(Arc::new(Family {
+                    convention,
+                    ..Arc::unwrap_or_clone(family)
+                })))
+            }
+            Value::Game(_) | Value::Family(_) => {
+                let error = Error::new(expr.span, "this game is played misère already");
+                Err(error.hint("write `misere` once").into())
+            }
+            other => Err(mismatch(expr.span, "a game", &other)),
+        }
+    }
+
+    fn after(&mut self, game: &'a Expr, steps: &'a Expr) -> Evaluated {
+        let (start, mut position) = self.cycle(game, "`after`")?;
+        for step in self.integers(std::slice::from_ref(steps))? {
+            self.spend(position.path().len() as u64, steps.span)?;
+            position = position.play(step).map_err(|illegal| {
+                Error::new(steps.span, illegal.to_string())
+                    .hint("every step must be legal; leave the point out with `where`")
+            })?;
+        }
+        let position = Position::Kotzig(position);
+        Ok(Value::Game(Arc::new(Game {
+            position,
+            ..Game::clone(&start)
+        })))
+    }
+
+    /// A game that has to be Kotzig's Nim, because `user` has no meaning on heaps.
+    pub(super) fn cycle(&mut self, expr: &'a Expr, user: &str) -> Evaluated<(Arc<Game>, Kotzig)> {
+        let game = self.game(expr)?;
+        let Position::Kotzig(position) = game.position.clone() else {
+            let error = Error::new(expr.span, format!("{user} needs a game of Kotzig's Nim"));
+            return Err(error.hint("this game is played on heaps").into());
+        };
+        Ok((game, position))
+    }
+
+    pub(super) fn isomorphic(&mut self, left: &'a Expr, right: &'a Expr) -> Evaluated<bool> {
+        if self.piece.is_some()
+            && let (Value::Family(g), Value::Family(h)) = (self.eval(left)?, self.eval(right)?)
+        {
+            return self.same_throughout(&g, &h, left.span.to(right.span));
+        }
+        let ((g, first), (h, second)) = (self.cycle(left, "`≅`")?, self.cycle(right, "`≅`")?);
+        Ok(g.convention == h.convention && first.canonical() == second.canonical())
+    }
+
+    fn census(&mut self, function: Function, arguments: &'a [Expr], span: Span) -> Evaluated {
+        let (m, heaps) = (self.modulus(&arguments[0])?, self.integer(&arguments[1])?);
+        let fitting = usize::try_from(heaps)
+            .ok()
+            .filter(|&heaps| heaps <= HeapGame::MAX_HEAPS);
+        let census = Census {
+            m,
+            heaps: fitting.ok_or_else(|| too_many_heaps(arguments[1].span, heaps))?,
+            convention: match function {
+                Function::PPositions | Function::PCount => Convention::Normal,
+                _ => Convention::Misere,
+            },
+        };
+        if matches!(function, Function::PCount | Function::MiserePCount) {
+            let count = self.oracle.p_count(census)?;
+            return count
+                .try_into()
+                .map(Value::Integer)
+                .map_err(|_| overflow(span));
+        }
+        let positions = Items::Positions(self.oracle.p_positions(census)?);
+        Ok(Value::Sequence(Arc::new(Sequence::each(positions))))
+    }
+}

@@ -1,0 +1,357 @@
+//! The value of an expression at one point.
+//!
+//! The same code runs in a proof, on numbers that are linear in the parameter; `piece` says how.
+
+mod arithmetic;
+mod explain;
+mod folds;
+mod games;
+mod lists;
+mod piece;
+mod play;
+mod settle;
+mod totals;
+
+use foldhash::HashMap;
+use modnim_solver::strategy::{Trial, View};
+use modnim_solver::{Outcome, Undecided};
+use smallvec::SmallVec;
+
+pub use explain::Explanation;
+pub use settle::Settled;
+
+use crate::builtin::Function;
+use crate::datum::Datum;
+use crate::error::{Error, Span};
+use crate::game::Game;
+use crate::limits::{DEPTH, RECURSION, WORK, descend};
+use crate::oracle::{Halt, Oracle};
+use crate::program::Program;
+use crate::syntax::{Connective, Expr, Node};
+use crate::value::Value;
+use crate::watch::{Sightings, Watch};
+
+type Evaluated<T = Value> = Result<T, Halt>;
+
+/// How much work is done between two looks at the clock.
+const POLL: u64 = 1024;
+/// Calls are remembered from this depth on, which only a recursion reaches.
+const DEEP: usize = 8;
+const MOST_REMEMBERED: usize = 1 << 18;
+
+/// The value of an expression that may be a game.
+#[derive(Clone, Debug)]
+pub enum Term {
+    /// A game.
+    Game(Game),
+    /// Anything else.
+    Datum(Datum),
+}
+
+/// Evaluates the expressions of one [`Program`], at one point after another.
+pub struct Evaluator<'a> {
+    program: &'a Program,
+    oracle: &'a dyn Oracle,
+    parameters: SmallVec<[Value; 4]>,
+    locals: Vec<Value>,
+    /// Where the locals of the definition in progress start.
+    frame: usize,
+    /// The values at this point of definitions without arguments.
+    constants: Vec<Option<Value>>,
+    /// The values at this point of deep calls, so that a recurrence takes linear time.
+    remembered: HashMap<(usize, SmallVec<[i64; 2]>), Value>,
+    calls: usize,
+    depth: usize,
+    work: u64,
+    next_poll: u64,
+    watch: Option<&'a Watch<'a>>,
+    seen: Sightings,
+    totals: totals::Cache,
+    /// The game so far, while a strategy is asked for a move.
+    view: Option<&'a View<'a>>,
+    trial: Option<Trial>,
+    /// An outcome to use for the file's game in place of the true one.
+    assumed: Option<Outcome>,
+    piece: Option<piece::Piece>,
+}
+
+impl<'a> Evaluator<'a> {
+    /// An evaluator at the point with no parameters.
+    pub fn new(program: &'a Program, oracle: &'a dyn Oracle) -> Self {
+        Evaluator {
+            program,
+            oracle,
+            parameters: SmallVec::new(),
+            locals: Vec::new(),
+            frame: 0,
+            constants: vec![None; program.definitions.len()],
+            remembered: HashMap::default(),
+            calls: 0,
+            depth: 0,
+            work: 0,
+            next_poll: POLL,
+            watch: None,
+            seen: Sightings::default(),
+            totals: totals::Cache::default(),
+            view: None,
+            trial: None,
+            assumed: None,
+            piece: None,
+        }
+    }
+
+    /// Moves to a point.
+    pub fn at(&mut self, point: &[Datum]) -> &mut Self {
+        self.parameters.clear();
+        self.parameters
+            .extend(point.iter().map(|datum| datum.0.clone()));
+        self.forget();
+        (self.trial, self.piece) = (None, None);
+        self
+    }
+
+    fn forget(&mut self) {
+        self.constants.fill(None);
+        self.remembered.clear();
+        (self.work, self.next_poll) = (0, POLL);
+    }
+
+    /// Whether a condition is true.
+    pub fn truth(&mut self, expr: &'a Expr) -> Result<bool, Halt> {
+        match self.eval(expr)? {
+            Value::Truth(truth) => Ok(truth),
+            other => Err(mismatch(expr.span, "a condition", &other)),
+        }
+    }
+
+    /// Whether `claim` is true, and what was seen of `watch` on the way.
+    pub fn watched(
+        &mut self,
+        claim: &'a Expr,
+        watch: &'a Watch<'a>,
+    ) -> Result<(bool, Sightings), Halt> {
+        // A definition that `where` or the table has used would not be looked at again.
+        if watch.reaches_definitions {
+            self.forget();
+        }
+        (self.watch, self.seen) = (Some(watch), Sightings::default());
+        let truth = self.truth(claim);
+        self.watch = None;
+        let truth = truth?;
+        if let Some([left, right]) = watch.games
+            && !self.isomorphic(left, right).unwrap_or(false)
+        {
+            self.seen |= Sightings::DIFFERENT_GAMES;
+        }
+        Ok((truth, self.seen))
+    }
+
+    /// A number, a truth value or a list.
+    pub fn datum(&mut self, expr: &'a Expr) -> Result<Datum, Halt> {
+        let value = self.eval(expr)?;
+        self.plain(value, expr.span)
+    }
+
+    /// A game, or else a datum.
+    pub fn term(&mut self, expr: &'a Expr) -> Result<Term, Halt> {
+        match self.eval(expr)? {
+            Value::Game(game) => Ok(Term::Game(Game::clone(&game))),
+            other => self.plain(other, expr.span).map(Term::Datum),
+        }
+    }
+
+    /// How the strategy fared at this point, if `wins` was evaluated.
+    pub fn take_trial(&mut self) -> Option<Trial> {
+        self.trial.take()
+    }
+
+    fn plain(&mut self, value: Value, span: Span) -> Evaluated<Datum> {
+        let value = self.held(value, span)?;
+        Datum::new(value.clone())
+            .ok_or_else(|| mismatch(span, "a number or a list of numbers", &value))
+    }
+
+    pub(crate) fn poll(&self) -> Result<(), Undecided> {
+        self.oracle.budget().check()
+    }
+
+    /// Counts work against the limit, and now and then looks at the clock.
+    #[inline]
+    fn spend(&mut self, work: u64, span: Span) -> Evaluated<()> {
+        self.work += work;
+        if self.work < self.next_poll {
+            return Ok(());
+        }
+        self.next_poll = self.work + POLL;
+        if self.work > WORK {
+            return Err(too_much_work(span));
+        }
+        Ok(self.poll()?)
+    }
+
+    #[inline]
+    fn eval(&mut self, expr: &'a Expr) -> Evaluated {
+        match &expr.node {
+            Node::Constant(value) => return Ok(value.clone()),
+            Node::Local(index) => return Ok(self.locals[self.frame + index].clone()),
+            Node::Parameter(index) if *index < self.parameters.len() => {
+                return Ok(self.parameters[*index].clone());
+            }
+            _ => {}
+        }
+        self.depth += 1;
+        let value = match self.depth {
+            DEPTH.. => Err(runaway(expr.span)),
+            depth if depth.is_multiple_of(8) => descend(|| self.operate(expr)),
+            _ => self.operate(expr),
+        };
+        self.depth -= 1;
+        value
+    }
+
+    fn operate(&mut self, expr: &'a Expr) -> Evaluated {
+        let span = expr.span;
+        match &expr.node {
+            Node::Constant(_) | Node::Local(_) | Node::Parameter(_) => {
+                Err(Error::new(span, "this parameter has no value yet").into())
+            }
+            Node::Definition(index, arguments) => self.call(*index, arguments, span),
+            Node::Call(function, arguments) => self.builtin(*function, arguments, span),
+            Node::Arithmetic(operator, operands) => self.arithmetic(*operator, operands, span),
+            Node::Comparison(relations, operands) => {
+                self.chain(relations, operands).map(Value::Truth)
+            }
+            Node::Congruence(parts) => self.congruence(parts).map(Value::Truth),
+            Node::Member(pair) => self.member(pair, span).map(Value::Truth),
+            Node::Not(inner) => Ok(Value::Truth(!self.truth(inner)?)),
+            Node::Logic(connective, sides) => self.logic(*connective, sides).map(Value::Truth),
+            Node::If(parts) => {
+                let branch = if self.truth(&parts[0])? { 1 } else { 2 };
+                self.eval(&parts[branch])
+            }
+            Node::List(items) => self.list(items, false, span),
+            Node::Set(items) => self.list(items, true, span),
+            Node::Index(pair) => self.index(pair),
+            Node::Interval(parts) => self.interval(parts),
+            Node::Quantifier(fold, parts) => self.quantifier(*fold, parts, span),
+            Node::ExtendedNim(parts) => self.extended_nim(&parts[0], &parts[1..], span),
+        }
+    }
+
+    fn logic(&mut self, connective: Connective, [left, right]: &'a [Expr; 2]) -> Evaluated<bool> {
+        Ok(match connective {
+            Connective::And => self.truth(left)? && self.truth(right)?,
+            Connective::Or => self.truth(left)? || self.truth(right)?,
+            Connective::Implies => !self.side(left)? || self.truth(right)?,
+            Connective::Iff => self.side(left)? == self.side(right)?,
+        })
+    }
+
+    fn side(&mut self, side: &'a Expr) -> Evaluated<bool> {
+        let truth = self.truth(side)?;
+        if let (true, Some(watch)) = (truth, self.watch) {
+            self.seen |= watch.sighting(side);
+        }
+        Ok(truth)
+    }
+
+    fn call(&mut self, index: usize, arguments: &'a [Expr], span: Span) -> Evaluated {
+        if let Some(value) = &self.constants[index] {
+            return Ok(value.clone());
+        }
+        let Some(body) = &self.program.definitions[index].body else {
+            return Err(Error::new(span, "this name was never defined").into());
+        };
+        // An argument may bind variables of its own, so none is pushed until all are known.
+        let mut values = SmallVec::<[Value; 4]>::new();
+        for argument in arguments {
+            values.push(self.eval(argument)?);
+        }
+        let integer = |value: &Value| Datum(value.clone()).integer();
+        let key = (self.calls >= DEEP)
+            .then(|| Some((index, values.iter().map(integer).collect::<Option<_>>()?)))
+            .flatten();
+        if let Some(value) = key.as_ref().and_then(|key| self.remembered.get(key)) {
+            return Ok(value.clone());
+        }
+        if self.calls >= RECURSION {
+            return Err(runaway(span));
+        }
+        self.spend(1, span)?;
+
+        let outer = std::mem::replace(&mut self.frame, self.locals.len());
+        self.locals.extend(values);
+        self.calls += 1;
+        let value = self.eval(body);
+        self.calls -= 1;
+        self.locals.truncate(self.frame);
+        self.frame = outer;
+
+        let value = value?;
+        if arguments.is_empty() {
+            self.constants[index] = Some(value.clone());
+        } else if let Some(key) = key.filter(|_| !value.is_list()) {
+            if self.remembered.len() == MOST_REMEMBERED {
+                self.remembered.clear();
+            }
+            self.remembered.insert(key, value.clone());
+        }
+        Ok(value)
+    }
+
+    fn builtin(&mut self, function: Function, arguments: &'a [Expr], span: Span) -> Evaluated {
+        use Function::*;
+        match function {
+            Fold(fold) => self.fold(fold, arguments, span),
+            Abs | Floor | Ceil | Odd | Even | V2 | IsSquare | IsPrime => {
+                self.numeric(function, &arguments[0], span)
+            }
+            Len | Heaps | Tuples | Subsets => self.listing(function, arguments, span),
+            Wins | Turn | Last | History | At | Travelled | Free | Best => {
+                self.playing(function, arguments, span)
+            }
+            _ => self.gaming(function, arguments, span),
+        }
+    }
+}
+
+#[cold]
+fn mismatch(span: Span, wanted: &str, found: &Value) -> Halt {
+    let hint = match (wanted, found) {
+        (_, Value::Fraction(..)) if wanted == "an integer" => {
+            "round it with `floor`, `ceil` or `div`, or leave the point out with `where`"
+        }
+        ("a condition", Value::Game(_) | Value::Family(_)) => "write `P(g)` or `N(g)`",
+        ("a condition", _) => "compare it with something, as in `n mod 2 == 1`",
+        ("a game", _) => {
+            "a game is written like `Γ(1, 2; n)` or `modular_nim(m; a, b)`; a number goes under `value`"
+        }
+        ("a list", _) => "a list is written like `1..9`, `[1, 8, 7]` or `{1, 3}`",
+        (_, Value::Game(_) | Value::Family(_)) => {
+            "ask something of the game: `P(g)`, `grundy(g)`, `g ≅ h`"
+        }
+        (_, Value::Truth(_)) => "write `if c then 1 else 0` to count a condition",
+        (_, Value::Best) => "`best` can only be the move that `play` gives",
+        _ => "take one item with `h[1]`, or combine them with `sum(h)`, `max(h)` or `len(h)`",
+    };
+    let message = format!("expected {wanted}, found {}", found.kind());
+    Error::new(span, message).hint(hint).into()
+}
+
+#[cold]
+fn runaway(span: Span) -> Halt {
+    let error = Error::new(span, "the recursion does not end");
+    error
+        .hint(format!(
+            "check its base case; the limit is {RECURSION} calls inside one another"
+        ))
+        .into()
+}
+
+#[cold]
+fn too_much_work(span: Span) -> Halt {
+    let error = Error::new(span, "this takes too many steps to evaluate");
+    error
+        .hint("the limit is 10^9 terms and calls for one point")
+        .into()
+}

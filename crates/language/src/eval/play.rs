@@ -1,0 +1,103 @@
+//! `wins`, and what a strategy's `play` sees.
+
+use modnim_solver::strategy::{Choice, Stop, Trial, View};
+
+use super::arithmetic::{integer, overflow};
+use super::piece::no_method;
+use super::{Evaluated, Evaluator};
+use crate::builtin::Function;
+use crate::error::{Error, Span};
+use crate::oracle::Halt;
+use crate::syntax::Expr;
+use crate::value::Value;
+
+impl<'a> Evaluator<'a> {
+    pub(super) fn playing(
+        &mut self,
+        function: Function,
+        arguments: &'a [Expr],
+        span: Span,
+    ) -> Evaluated {
+        let view = match (function, self.view) {
+            (Function::Wins, None) => return self.wins(span).map(Value::Truth),
+            (Function::Wins, Some(_)) => {
+                let error = Error::new(span, "a strategy cannot ask whether it wins");
+                return Err(error.hint("`wins` belongs in the claim").into());
+            }
+            (_, Some(view)) => view,
+            (_, None) => {
+                let error = Error::new(
+                    span,
+                    "this name has a meaning only while a strategy is played",
+                );
+                return Err(error.hint("use it in `play`, under `[strategy]`").into());
+            }
+        };
+        let number = |number: i128| {
+            number
+                .try_into()
+                .map(Value::Integer)
+                .map_err(|_| overflow(span))
+        };
+        match function {
+            Function::Turn => number(view.turn().into()),
+            Function::At => number(view.at().into()),
+            Function::Travelled => number(view.travelled()),
+            Function::History => Ok(Value::integers(view.history().iter().copied())),
+            Function::Free => Ok(Value::Truth(view.is_free(self.integer(&arguments[0])?))),
+            Function::Last => view.last().map(Value::Integer).ok_or_else(|| {
+                let error = Error::new(span, "there is no last step before the first move");
+                error.hint("write `if turn == 1 then … else …`").into()
+            }),
+            _ => Ok(Value::Best),
+        }
+    }
+
+    fn wins(&mut self, span: Span) -> Evaluated<bool> {
+        if self.piece.is_some() {
+            return Err(no_method(span, "outcomes, Grundy values and `≅`"));
+        }
+        if self.trial.is_none() {
+            self.trial = Some(self.try_strategy(span)?);
+        }
+        Ok(matches!(self.trial, Some(Trial::Wins(_))))
+    }
+
+    fn try_strategy(&mut self, span: Span) -> Evaluated<Trial> {
+        let program = self.program;
+        let game = program
+            .definition("game")
+            .and_then(|game| program.definitions[game].body.as_ref());
+        let (Some((player, play)), Some(game)) = (&program.strategy, game) else {
+            let error = Error::new(span, "`wins` speaks of the file's strategy in its `game`");
+            return Err(error
+                .hint("add `game`, and a `[strategy]` with `player` and `play`")
+                .into());
+        };
+        // The game's own variables must not be looked up among those of the claim.
+        let outer = std::mem::replace(&mut self.frame, self.locals.len());
+        let cycle = self.cycle(game, "a strategy");
+        self.frame = outer;
+        let (game, start) = cycle?;
+
+        let mut rule = |view: &View| {
+            let mut asked = Evaluator::new(program, self.oracle.immediate());
+            asked.parameters.clone_from(&self.parameters);
+            asked.view = Some(view);
+            match asked.eval(play)? {
+                Value::Best => Ok(Choice::Best),
+                step => integer((&step, play.span)).map(Choice::Step),
+            }
+        };
+        self.oracle
+            .trial(&game, &start, *player, &mut rule)
+            .map_err(|stop| match stop {
+                Stop::Undecided(why) => why.into(),
+                Stop::Rule(Halt::Error(mut error), steps) if !steps.is_empty() => {
+                    error.message += &format!(", after the steps {steps:?}");
+                    error.into()
+                }
+                Stop::Rule(halt, _) => halt,
+            })
+    }
+}

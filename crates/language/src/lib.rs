@@ -1,0 +1,37 @@
+//! The expressions of modnim's conjecture files: `P <=> n ≡ 3, 7, 8 (mod 10)`.
+//!
+//! A [`Program`] holds the names and parses text. An [`Evaluator`] gives an expression's value at
+//! one point, and asks an [`Oracle`] whenever it needs a game solved. It can also
+//! [`settle`](Evaluator::settle) a claim for every value of one parameter.
+//!
+//! `docs/language.md` describes the language. Most programs want `modnim-conjecture`, which is
+//! built on this crate.
+
+mod builtin;
+mod datum;
+mod error;
+mod eval;
+mod game;
+mod lexer;
+mod limits;
+mod number;
+mod oracle;
+mod parser;
+mod points;
+mod program;
+mod sequence;
+mod syntax;
+mod token;
+mod value;
+mod watch;
+
+pub use datum::Datum;
+pub use error::{Error, Span, nearest};
+pub use eval::{Evaluator, Explanation, Settled, Term};
+pub use game::{Game, Position};
+pub use oracle::{Census, Halt, Oracle, Proved, Rule};
+pub use points::{Point, Points};
+pub use program::{Program, Source, Uses};
+pub use syntax::Expr;
+pub use token::is_latex_command;
+pub use watch::{Remark, Sightings, Watch};

@@ -1,0 +1,90 @@
+//! What the evaluator needs from the solvers, and why it may stop short of a value.
+
+use std::num::NonZeroU64;
+use std::sync::Arc;
+
+use modnim_checker::{Subject, Theorem};
+use modnim_solver::strategy::{Choice, Player, Stop, Trial, View};
+use modnim_solver::{Answer, Budget, Convention, Kotzig, PPositions, Question, Undecided};
+
+use crate::error::Error;
+use crate::game::{Game, Position};
+
+/// Why an expression has no value yet, or none at all.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Halt {
+    /// The expression is at fault.
+    Error(Box<Error>),
+    /// The oracle has noted a question. Evaluate again when it has the answer.
+    Pending,
+    /// A limit was reached.
+    Undecided(Undecided),
+    /// In a proof: this part of the claim is out of reach.
+    Unproved(Box<Error>),
+}
+
+impl From<Box<Error>> for Halt {
+    fn from(error: Box<Error>) -> Self {
+        Halt::Error(error)
+    }
+}
+
+impl From<Undecided> for Halt {
+    fn from(why: Undecided) -> Self {
+        Halt::Undecided(why)
+    }
+}
+
+/// Names the list of all P-positions of m-Modular Nim on some number of heaps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Census {
+    /// The number of heaps.
+    pub heaps: usize,
+    /// The modulus.
+    pub m: NonZeroU64,
+    /// Normal or misère play.
+    pub convention: Convention,
+}
+
+/// A theorem that the checker made.
+#[derive(Clone, Debug)]
+pub struct Proved {
+    /// The theorem.
+    pub theorem: Arc<Theorem>,
+    /// Why it leaves out some residue classes, if it does.
+    pub gap: Option<String>,
+}
+
+/// A strategy's `play`, ready to be asked for moves.
+pub type Rule<'a> = &'a mut dyn FnMut(&View) -> Result<Choice, Halt>;
+
+/// Answers the evaluator's questions about games.
+pub trait Oracle {
+    /// The limits that evaluation itself has to keep.
+    fn budget(&self) -> &Budget;
+
+    /// An outcome or a Grundy value.
+    fn answer(&self, position: &Position, question: Question) -> Result<Answer, Halt>;
+
+    /// A complete list of P-positions.
+    fn p_positions(&self, census: Census) -> Result<Arc<PPositions>, Halt>;
+
+    /// The number of ordered P-positions.
+    fn p_count(&self, census: Census) -> Result<u64, Halt>;
+
+    /// An oracle that never says [`Halt::Pending`], for work that is too long to start again.
+    fn immediate(&self) -> &dyn Oracle;
+
+    /// Plays `rule` against every defence in `game`, whose position is `start`.
+    fn trial(
+        &self,
+        game: &Game,
+        start: &Kotzig,
+        player: Player,
+        rule: Rule,
+    ) -> Result<Trial, Stop<Halt>>;
+
+    /// A theorem on `subject` for every parameter from `from` up, or why there is none.
+    fn theorem(&self, subject: &Subject, from: i64) -> Result<Result<Proved, String>, Undecided>;
+}

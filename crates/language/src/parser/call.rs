@@ -1,0 +1,281 @@
+//! Names, and the arguments of calls, quantifiers and games.
+
+use super::{Parsed, Parser, integer};
+use crate::builtin::{BUILTINS, Builtin, Fold, Function, Shape, builtin};
+use crate::error::{Error, Span, nearest};
+use crate::program::refuse_reserved;
+use crate::syntax::{Expr, Node, Operator};
+use crate::token::Token;
+use crate::value::Value;
+
+impl Parser<'_> {
+    /// Resolves the name just taken. The innermost meaning wins, so built-ins come last.
+    pub(super) fn named(&mut self, name: &str, span: Span) -> Parsed<Node> {
+        if let Some(variable) = self.variable(name) {
+            return Ok(variable);
+        }
+        if let Some(index) = self.program.definition(name) {
+            return self.defined(index, span);
+        }
+        match (builtin(name), name) {
+            (Some(builtin), _) => self.builtin(builtin, span),
+            (None, "true" | "false") => Ok(Node::Constant(Value::Truth(name == "true"))),
+            (None, _) => Err(self.unknown(name, span)),
+        }
+    }
+
+    fn variable(&self, name: &str) -> Option<Node> {
+        let local = self.locals.iter().rposition(|known| known == name);
+        let parameter = || {
+            self.program
+                .parameters
+                .iter()
+                .position(|known| known == name)
+        };
+        local
+            .map(Node::Local)
+            .or_else(|| parameter().map(Node::Parameter))
+    }
+
+    fn at_arguments(&self) -> bool {
+        self.peek() == &Token::Open && !self.at_modulus()
+    }
+
+    fn unknown(&self, name: &str, span: Span) -> Box<Error> {
+        let letters: Vec<String> = name.chars().take(9).map(String::from).collect();
+        let is_known = |letter: &String| {
+            self.variable(letter).is_some() || self.program.definition(letter).is_some()
+        };
+        let definitions = self.program.definitions.iter().map(|known| &known.name);
+        let own = self
+            .locals
+            .iter()
+            .chain(&self.program.parameters)
+            .chain(definitions);
+        let names = own
+            .map(String::as_str)
+            .chain(BUILTINS.iter().map(|known| known.name));
+        let hint = if name == "game" || name == "value" {
+            format!("give the file a `{name} = \"…\"`")
+        } else if letters.len() < 9 && letters.iter().all(is_known) {
+            format!("to multiply, write `{}`", letters.join("*"))
+        } else if let Some(Ok(zeros)) = name.strip_prefix(['e', 'E']).map(str::parse::<u8>) {
+            format!("for a power of ten, write `10^{zeros}`")
+        } else if let Some(near) = nearest(name, names) {
+            format!("did you mean `{near}`?")
+        } else {
+            format!(
+                "a parameter needs a range: `{name} = \"1..20\"` under `[range]`, or `--range {name}=1..20`"
+            )
+        };
+        Error::new(span, format!("unknown name `{name}`")).hint(hint)
+    }
+
+    fn defined(&mut self, index: usize, span: Span) -> Parsed<Node> {
+        let definition = &self.program.definitions[index];
+        let (name, wanted) = (&definition.name, &definition.arguments);
+        if wanted.is_empty() && self.at_arguments() {
+            return Err(
+                Error::new(span.to(self.here()), format!("`{name}` takes no arguments"))
+                    .hint(format!("to multiply, write `{name} * (…)`")),
+            );
+        }
+        let mut arguments = Vec::new();
+        if self.at_arguments() {
+            self.at += 1;
+            arguments = self.separated(Self::expression)?;
+            self.expect(&Token::Close, "`,` or `)`")?;
+        }
+        if arguments.len() != wanted.len() {
+            return Err(Error::new(
+                self.since(span),
+                format!("wrong number of arguments for `{name}`"),
+            )
+            .hint(format!("it is defined as `{name}({})`", wanted.join(", "))));
+        }
+        Ok(Node::Definition(index, arguments))
+    }
+
+    fn builtin(&mut self, builtin: &Builtin, span: Span) -> Parsed<Node> {
+        let Builtin {
+            name,
+            function,
+            shape,
+            example,
+        } = *builtin;
+        let misused = |span: Span, fault: &str| {
+            Error::new(span, format!("`{name}` {fault}")).hint(format!("write it as `{example}`"))
+        };
+        match (shape, self.at_arguments()) {
+            (Shape::Bare, false) => return Ok(Node::Call(function, Vec::new())),
+            (Shape::Bare, true) => return Err(misused(span, "takes no arguments")),
+            (_, false) if matches!(function, Function::IsP | Function::IsN | Function::Grundy) => {
+                return Ok(Node::Call(function, vec![self.implied_game(name, span)?]));
+            }
+            (_, false) => return Err(misused(span, "needs arguments in brackets")),
+            (_, true) => self.at += 1,
+        }
+        let semicolon = |parser: &mut Self| match parser.eat(&Token::Semicolon) {
+            true => Ok(()),
+            false => Err(misused(
+                span.to(parser.here()),
+                "needs a `;` between its two parts",
+            )),
+        };
+        let node = match (shape, function) {
+            (_, Function::Fold(fold)) if self.colon_ahead() => self.quantifier(fold)?,
+            (Shape::Quantifier, _) => {
+                return Err(misused(span, "needs a variable, a `:` and a body"));
+            }
+            (Shape::StepsThenSize, _) => {
+                let mut arguments = self.separated(Self::expression)?;
+                semicolon(self)?;
+                arguments.push(self.expression()?);
+                Node::Call(function, arguments)
+            }
+            (Shape::ModulusThenHeaps, _) => {
+                let mut arguments = vec![self.expression()?];
+                semicolon(self)?;
+                arguments.extend(self.separated(Self::expression)?);
+                Node::Call(function, arguments)
+            }
+            (Shape::ConditionThenHeaps, _) => {
+                if self.ahead(1) != &Token::Colon {
+                    return Err(misused(span, "needs a name for the total, then a `:`"));
+                }
+                let total = self.bound_name()?;
+                self.at += 1;
+                self.locals.push(total);
+                let mut parts = vec![self.expression()?];
+                self.locals.pop();
+                semicolon(self)?;
+                parts.extend(self.separated(Self::expression)?);
+                Node::ExtendedNim(parts)
+            }
+            _ => Node::Call(function, self.separated(Self::expression)?),
+        };
+        self.expect(&Token::Close, "`)`")?;
+        if let Shape::Arguments(least, most) = shape
+            && !(least..=most).contains(&node.children().len())
+        {
+            return Err(misused(
+                self.since(span),
+                "has the wrong number of arguments",
+            ));
+        }
+        Ok(node)
+    }
+
+    /// The game that a bare `P` speaks of: the one named in `P2 wins Γ(…)`, or else the file's.
+    fn implied_game(&mut self, name: &str, span: Span) -> Parsed {
+        if matches!(name, "P1" | "P2")
+            && self.eat(&Token::Name("wins".to_owned()))
+            && matches!(self.peek(), Token::Name(_))
+        {
+            return self.nested(Self::indexed);
+        }
+        let Some(game) = self.program.definition("game") else {
+            return Err(Error::new(
+                span,
+                format!("`{name}` speaks of the file's `game`, and there is none"),
+            )
+            .hint(format!(
+                "add `game = \"…\"`, or name a game: `{name}(Γ(1, 2; n))`"
+            )));
+        };
+        self.finish(span, Node::Definition(game, Vec::new()))
+    }
+
+    /// Whether a `:` comes before the bracket that was just opened is closed.
+    fn colon_ahead(&self) -> bool {
+        let mut depth = 0;
+        for (token, _) in &self.tokens[self.at..] {
+            match token {
+                Token::Colon if depth == 0 => return true,
+                Token::Close if depth == 0 => break,
+                Token::Open => depth += 1,
+                Token::Close => depth -= 1,
+                _ => {}
+            }
+        }
+        false
+    }
+
+    fn bound_name(&mut self) -> Parsed<String> {
+        let Token::Name(name) = self.peek().clone() else {
+            return Err(self.unexpected("the name of a variable"));
+        };
+        refuse_reserved(&name, self.here())?;
+        self.at += 1;
+        Ok(name)
+    }
+
+    fn quantifier(&mut self, fold: Fold) -> Parsed<Node> {
+        let (outer, nesting) = (self.locals.len(), self.nesting);
+        let mut parts = self.separated(|parser| {
+            let start = parser.here();
+            let (name, list) = parser.nested(Self::binder)?;
+            if parser.locals[outer..].contains(&name) {
+                return Err(
+                    Error::new(parser.since(start), format!("`{name}` is bound twice"))
+                        .hint("a condition on it goes after the `:`"),
+                );
+            }
+            parser.locals.push(name);
+            // Each variable is one more loop inside the last.
+            parser.nesting += 1;
+            Ok(list)
+        })?;
+        self.expect(&Token::Colon, "`,` or `:`")?;
+        parts.push(self.expression()?);
+        self.locals.truncate(outer);
+        self.nesting = nesting;
+        Ok(Node::Quantifier(fold, parts))
+    }
+
+    /// `x in list` or `lo <= x < hi`, as the variable and the list it runs over.
+    fn binder(&mut self) -> Parsed<(String, Expr)> {
+        let start = self.here();
+        if self.ahead(1) == &Token::In {
+            let name = self.bound_name()?;
+            self.at += 1;
+            return Ok((name, self.interval()?));
+        }
+        let is_strict = |parser: &mut Self| {
+            let strict = parser.eat(&Token::Less);
+            (strict || parser.eat(&Token::AtMost))
+                .then_some(strict)
+                .ok_or_else(|| {
+                    Error::new(
+                        start.to(parser.here()),
+                        "this does not say what a variable runs over",
+                    )
+                    .hint("write `x in 1..n` or `0 <= x < n`; conditions go after the `:`")
+                })
+        };
+        let low = self.nim_sum()?;
+        let above = is_strict(self)?;
+        let name = self.bound_name()?;
+        let below = is_strict(self)?;
+        let high = self.nim_sum()?;
+        // The ends may be fractions: x > lo starts at floor(lo) + 1, and x >= lo at ceil(lo).
+        let end = |bound: Expr, rounding: Function, shift: i64| {
+            let rounded = self.finish(bound.span, Node::Call(rounding, vec![bound]))?;
+            self.apply(Operator::Plus, rounded, integer(start, shift))
+        };
+        let ends = [
+            if above {
+                end(low, Function::Floor, 1)
+            } else {
+                end(low, Function::Ceil, 0)
+            }?,
+            if below {
+                end(high, Function::Ceil, -1)
+            } else {
+                end(high, Function::Floor, 0)
+            }?,
+            integer(start, 1),
+        ];
+        Ok((name, self.finish(start, Node::Interval(Box::new(ends)))?))
+    }
+}

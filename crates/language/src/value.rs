@@ -1,0 +1,49 @@
+//! What an expression evaluates to.
+
+use std::sync::Arc;
+
+use crate::game::{Family, Game};
+use crate::number::Number;
+use crate::sequence::Sequence;
+
+/// It has no `==` on purpose: two values that vary with a proof's parameter can only be compared
+/// by the evaluator, which records how long the answer lasts.
+#[derive(Clone, Debug)]
+pub(crate) enum Value {
+    Truth(bool),
+    Integer(i64),
+    /// In lowest terms, with a denominator above 1.
+    Fraction(i64, i64),
+    /// A number that varies with a proof's parameter.
+    Linear(Arc<Number>),
+    List(Arc<[Value]>),
+    /// A list that is never held whole.
+    Sequence(Arc<Sequence>),
+    Game(Arc<Game>),
+    /// A game of Kotzig's Nim that may vary with a proof's parameter.
+    Family(Arc<Family>),
+    Best,
+}
+
+impl Value {
+    pub(crate) fn integers(items: impl IntoIterator<Item = i64>) -> Value {
+        Value::List(items.into_iter().map(Value::Integer).collect())
+    }
+
+    pub(crate) fn is_list(&self) -> bool {
+        matches!(self, Value::List(_) | Value::Sequence(_))
+    }
+
+    /// What it is, for messages.
+    pub(crate) fn kind(&self) -> String {
+        match self {
+            Value::Truth(_) => "a condition".into(),
+            Value::Integer(number) => format!("the number {number}"),
+            Value::Fraction(above, below) => format!("the fraction {above}/{below}"),
+            Value::Linear(_) => "a number".into(),
+            Value::List(_) | Value::Sequence(_) => "a list".into(),
+            Value::Game(_) | Value::Family(_) => "a game".into(),
+            Value::Best => "`best`".into(),
+        }
+    }
+}
