@@ -27,7 +27,7 @@ mod watch;
 
 pub use datum::Datum;
 pub use error::{Error, Span, nearest};
-pub use eval::{Evaluator, Explanation, Settled, Term};
+pub use eval::{Evaluator, Explanation, Settled};
 pub use game::{Game, Position};
 pub use oracle::{Census, Halt, Oracle, Proved, Rule};
 pub use points::{Point, Points};

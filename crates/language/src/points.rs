@@ -3,8 +3,10 @@
 use smallvec::SmallVec;
 
 use crate::datum::Datum;
+use crate::error::Error;
 use crate::eval::Evaluator;
 use crate::oracle::Halt;
+use crate::program::Program;
 use crate::sequence::Cursor;
 use crate::syntax::Expr;
 
@@ -32,13 +34,39 @@ impl<'a> Points<'a> {
         }
     }
 
+    /// One point for each proof over the parameter at `place`: it takes only its lower end.
+    pub fn with_lower_end(
+        program: &Program,
+        ranges: &'a [Expr],
+        place: usize,
+    ) -> Result<Self, Halt> {
+        let mut used = ranges
+            .iter()
+            .flat_map(|range| program.uses(range).parameters);
+        if let Some((_, span)) = used.find(|&(parameter, _)| parameter == place) {
+            let error = Error::new(
+                span,
+                "a later range uses the parameter that is to be proved for",
+            );
+            return Err(Halt::Unproved(error.hint("put that parameter last")));
+        }
+        let mut points = Points::new(ranges);
+        if let Some((low, _)) = ranges[place].lower_end_and_stride() {
+            points.ranges[place] = low;
+        }
+        Ok(points)
+    }
+
     /// The values chosen so far. After a halt, they are those at which a range had no value.
     pub fn outer(&self) -> &[Datum] {
         &self.point
     }
 
     /// The next point. After [`Halt::Pending`] the walk goes on from where it was.
-    pub fn next(&mut self, evaluator: &mut Evaluator<'a>) -> Result<Option<Point>, Halt> {
+    pub fn next<'e>(&mut self, evaluator: &mut Evaluator<'e>) -> Result<Option<Point>, Halt>
+    where
+        'a: 'e,
+    {
         let mut empty_ranges = 0u32;
         while !self.done {
             let depth = self.point.len();

@@ -23,7 +23,6 @@ pub use settle::Settled;
 use crate::builtin::Function;
 use crate::datum::Datum;
 use crate::error::{Error, Span};
-use crate::game::Game;
 use crate::limits::{DEPTH, RECURSION, WORK, descend};
 use crate::oracle::{Halt, Oracle};
 use crate::program::Program;
@@ -38,15 +37,6 @@ const POLL: u64 = 1024;
 /// Calls are remembered from this depth on, which only a recursion reaches.
 const DEEP: usize = 8;
 const MOST_REMEMBERED: usize = 1 << 18;
-
-/// The value of an expression that may be a game.
-#[derive(Clone, Debug)]
-pub enum Term {
-    /// A game.
-    Game(Game),
-    /// Anything else.
-    Datum(Datum),
-}
 
 /// Evaluates the expressions of one [`Program`], at one point after another.
 pub struct Evaluator<'a> {
@@ -150,14 +140,6 @@ impl<'a> Evaluator<'a> {
     pub fn datum(&mut self, expr: &'a Expr) -> Result<Datum, Halt> {
         let value = self.eval(expr)?;
         self.plain(value, expr.span)
-    }
-
-    /// A game, or else a datum.
-    pub fn term(&mut self, expr: &'a Expr) -> Result<Term, Halt> {
-        match self.eval(expr)? {
-            Value::Game(game) => Ok(Term::Game(Game::clone(&game))),
-            other => self.plain(other, expr.span).map(Term::Datum),
-        }
     }
 
     /// How the strategy fared at this point, if `wins` was evaluated.

@@ -115,6 +115,26 @@ impl<'a> Evaluator<'a> {
         Ok(!applies || self.truth(claim)?)
     }
 
+    /// For a `claim` that holds without any theorem: checks that there is one on the file's `game`.
+    pub fn certify(
+        &mut self,
+        point: &[Datum],
+        place: usize,
+        game: Option<&'a Expr>,
+        claim: &'a Expr,
+    ) -> Result<(), Halt> {
+        let unproved = |why: String| Halt::Unproved(Error::new(game.unwrap_or(claim).span, why));
+        let game = game.filter(|_| place < point.len());
+        let game = game.ok_or_else(|| {
+            unproved("no family of games is asked about, so there is no certificate".into())
+        })?;
+        let (subject, from) = self.subject(point, place, game, false)?;
+        self.oracle
+            .theorem(&subject, from)?
+            .map(drop)
+            .map_err(unproved)
+    }
+
     /// What there is to prove about `game`, a family that is linear in the parameter at `place`:
     /// the subject, and the least parameter ≥ 1 for which the game exists.
     pub fn subject(

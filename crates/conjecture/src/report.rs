@@ -1,0 +1,132 @@
+//! What a run found.
+
+use std::fmt;
+
+use modnim_language::{Datum, Game};
+use modnim_solver::strategy::{Refutation, Victory};
+use modnim_solver::{Answer, Outcome};
+
+use crate::statement::Expect;
+
+/// What became of a conjecture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// The claim is true at every point of the range.
+    Holds,
+    /// It is true for all values of the parameter that `prove` names, by checked certificates.
+    Proved,
+    /// It is false somewhere.
+    Fails,
+    /// No counterexample was found, but a point or a proof is out of reach.
+    Undecided,
+    /// There is no claim, and the table is complete.
+    Table,
+    /// One shard has finished its part.
+    Partial,
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Verdict::Holds => "holds",
+            Verdict::Proved => "proved",
+            Verdict::Fails => "fails",
+            Verdict::Undecided => "undecided",
+            Verdict::Table => "table",
+            Verdict::Partial => "partial",
+        })
+    }
+}
+
+impl Verdict {
+    /// Whether it is the opposite of what a file expects.
+    pub fn contradicts(self, expect: Expect) -> bool {
+        matches!(
+            (self, expect),
+            (Verdict::Fails, Expect::Holds) | (Verdict::Holds | Verdict::Proved, Expect::Fails)
+        )
+    }
+}
+
+/// One point that met the hypothesis.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Row<'a> {
+    /// The value of each parameter.
+    pub point: &'a [Datum],
+    /// What the table shows there.
+    pub entry: &'a Entry,
+    /// Whether the game is played on heaps.
+    pub on_heaps: bool,
+    /// Whether the claim was found false there.
+    pub fails: bool,
+}
+
+/// What a table shows at one point.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Entry {
+    /// The outcome or Grundy value of the game.
+    Answer(Answer),
+    /// The value.
+    Value(Datum),
+    /// It is out of reach.
+    Undecided,
+    /// The file has neither a game nor a value.
+    Blank,
+}
+
+/// The result of checking a conjecture.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Report {
+    /// The verdict.
+    pub verdict: Verdict,
+    /// The points that met the hypothesis and were decided.
+    pub checked: u64,
+    /// Those of them at which the claim is false.
+    pub failures: u64,
+    /// The first point at which the claim is false.
+    pub counterexample: Option<Counterexample>,
+    /// The first thing that was left undecided. With one, the table or the proof is incomplete.
+    pub obstacle: Option<Obstacle>,
+    /// Sentences on why the claim says less than it seems to.
+    pub remarks: Vec<String>,
+    /// How the strategy won, at each point where it did.
+    pub victories: Vec<Victory>,
+}
+
+/// A point at which the claim is false, and why.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Counterexample {
+    /// The value of each parameter.
+    pub point: Vec<Datum>,
+    /// Whether an undecided point comes before it.
+    pub perhaps_not_first: bool,
+    /// Whether a proof found it past the end of the table.
+    pub beyond_the_table: bool,
+    /// The file's game there.
+    pub game: Option<Game>,
+    /// What the game gave.
+    pub answer: Option<Answer>,
+    /// The outcome that would have made the claim true.
+    pub expected: Option<Outcome>,
+    /// Parts of the claim as they are written, each with its value.
+    pub parts: Vec<(String, String)>,
+    /// The game that beats the strategy.
+    pub refutation: Option<Refutation>,
+}
+
+/// Something that was left undecided.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Obstacle {
+    /// The point, or its outer parameters.
+    pub point: Vec<Datum>,
+    /// Whether it stopped a proof, and not the table.
+    pub in_proof: bool,
+    /// Why.
+    pub reason: String,
+}

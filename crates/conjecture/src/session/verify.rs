@@ -1,0 +1,223 @@
+//! From the findings at each point, and the proofs, to a verdict.
+
+use std::ops::ControlFlow;
+
+use modnim_language::{Datum, Evaluator, Explanation, Halt, Remark, Sightings, Watch};
+use modnim_solver::Undecided;
+use modnim_solver::strategy::{Refutation, Trial};
+
+use super::Session;
+use super::ask::Asker;
+use super::options::Progress;
+use super::sweep::{Finding, Sweep, Visit};
+use crate::conjecture::Conjecture;
+use crate::diagnostic::Diagnostic;
+use crate::report::{Counterexample, Obstacle, Report, Row, Verdict};
+
+impl Session {
+    /// Checks `conjecture` over its range, and proves it if it asks for that.
+    pub fn verify(&mut self, conjecture: &Conjecture) -> Result<Report, Diagnostic> {
+        self.tabulate(conjecture, |_| ControlFlow::Continue(()))
+    }
+
+    /// Does what [`verify`](Self::verify) does, and hands each row of the table to `on_row`, in
+    /// order. If that breaks off, the rest is undecided.
+    pub fn tabulate(
+        &mut self,
+        conjecture: &Conjecture,
+        mut on_row: impl FnMut(Row) -> ControlFlow<()>,
+    ) -> Result<Report, Diagnostic> {
+        let report = self.check(conjecture, &mut on_row);
+        self.known.end_table();
+        report
+    }
+
+    fn check(
+        &mut self,
+        conjecture: &Conjecture,
+        on_row: &mut dyn FnMut(Row) -> ControlFlow<()>,
+    ) -> Result<Report, Diagnostic> {
+        let is_shard = self.solvers.options.shard.is_some();
+        let mut report = self.sweep(conjecture, on_row)?;
+        if !is_shard && conjecture.prove.is_some() {
+            self.prove_claim(conjecture, &mut report)?;
+        }
+        if let Some((counterexample, obstacle)) =
+            report.counterexample.as_mut().zip(report.obstacle.as_ref())
+        {
+            counterexample.perhaps_not_first = obstacle.point < counterexample.point;
+        }
+        report.verdict = match (&report.counterexample, &report.obstacle) {
+            (_, None) if is_shard => Verdict::Partial,
+            (Some(_), _) if !is_shard => Verdict::Fails,
+            (_, Some(_)) => Verdict::Undecided,
+            _ if conjecture.prove.is_some() => Verdict::Proved,
+            _ if conjecture.claim.is_some() => Verdict::Holds,
+            _ => Verdict::Table,
+        };
+        if !matches!(report.verdict, Verdict::Holds | Verdict::Proved) {
+            report.remarks.clear();
+        }
+        Ok(report)
+    }
+
+    /// The report on the table alone, without its verdict.
+    fn sweep(
+        &mut self,
+        conjecture: &Conjecture,
+        on_row: &mut dyn FnMut(Row) -> ControlFlow<()>,
+    ) -> Result<Report, Diagnostic> {
+        let watch = conjecture
+            .claim
+            .as_ref()
+            .map(|claim| Watch::new(&conjecture.program, claim));
+        let mut sweep = Sweep::new(conjecture, watch.as_ref());
+        let mut report = Report {
+            verdict: Verdict::Undecided,
+            checked: 0,
+            failures: 0,
+            counterexample: None,
+            obstacle: None,
+            remarks: Vec::new(),
+            victories: Vec::new(),
+        };
+        let (mut left_out, mut elsewhere, mut all_seen) = (0, 0u64, Sightings::default());
+        'table: loop {
+            let batch = sweep.next_batch(self)?;
+            if batch.is_empty() {
+                break;
+            }
+            for Visit {
+                point,
+                entry,
+                on_heaps,
+                finding,
+            } in batch
+            {
+                let mut fails = false;
+                match finding {
+                    Ok(Finding::LeftOut) => {
+                        left_out += 1;
+                        continue;
+                    }
+                    Ok(Finding::Elsewhere) => {
+                        elsewhere += 1;
+                        continue;
+                    }
+                    Ok(Finding::Decided { holds, seen, trial }) => {
+                        fails = !holds;
+                        report.checked += 1;
+                        report.failures += u64::from(fails);
+                        all_seen |= seen;
+                        let refutation = match trial.map(|trial| *trial) {
+                            Some(Trial::Loses(refutation)) => Some(refutation),
+                            Some(Trial::Wins(victory)) => {
+                                report.victories.push(victory);
+                                None
+                            }
+                            None => None,
+                        };
+                        if fails && report.counterexample.is_none() {
+                            report.counterexample =
+                                Some(self.explain(conjecture, &point, refutation));
+                        }
+                    }
+                    Err(halt) if report.obstacle.is_none() || matches!(halt, Halt::Error(_)) => {
+                        report.obstacle = Some(obstacle(conjecture, &point, halt)?);
+                    }
+                    Err(_) => {}
+                }
+                let is_whole = point.len() == conjecture.parameters().len();
+                if is_whole
+                    && on_row(Row {
+                        point: &point,
+                        entry: &entry,
+                        on_heaps,
+                        fails,
+                    })
+                    .is_break()
+                {
+                    report.obstacle.get_or_insert(obstacle(
+                        conjecture,
+                        &point,
+                        Undecided::Interrupted.into(),
+                    )?);
+                    break 'table;
+                }
+            }
+            self.solvers.report(Progress::Checked(report.checked));
+        }
+        if report.checked + elsewhere == 0 && report.obstacle.is_none() {
+            return Err(conjecture.no_point(left_out));
+        }
+        let remarks = watch.iter().flat_map(|watch| watch.remarks(all_seen));
+        report.remarks = remarks.map(|remark| sentence(conjecture, remark)).collect();
+        Ok(report)
+    }
+
+    fn explain(
+        &self,
+        conjecture: &Conjecture,
+        point: &[Datum],
+        refutation: Option<Refutation>,
+    ) -> Counterexample {
+        let asker = Asker::new(&self.solvers, &self.known);
+        let mut evaluator = Evaluator::new(&conjecture.program, &asker);
+        let explanation = conjecture
+            .claim
+            .as_ref()
+            .map(|claim| evaluator.at(point).explain(claim));
+        Counterexample {
+            refutation,
+            ..counterexample(conjecture, point, explanation.unwrap_or_default())
+        }
+    }
+}
+
+pub(super) fn counterexample(
+    conjecture: &Conjecture,
+    point: &[Datum],
+    explanation: Explanation,
+) -> Counterexample {
+    let parts = explanation
+        .parts
+        .into_iter()
+        .map(|(span, value)| (conjecture.quote(span), value));
+    Counterexample {
+        point: point.to_vec(),
+        perhaps_not_first: false,
+        beyond_the_table: false,
+        game: explanation.game,
+        answer: explanation.answer,
+        expected: explanation.expected,
+        parts: parts.collect(),
+        refutation: None,
+    }
+}
+
+/// A halt as something undecided or, if the file is at fault, as an error.
+pub(super) fn obstacle(
+    conjecture: &Conjecture,
+    point: &[Datum],
+    halt: Halt,
+) -> Result<Obstacle, Diagnostic> {
+    let reason = match halt {
+        Halt::Error(error) => return Err(conjecture.diagnose(&error, point)),
+        Halt::Undecided(why) => why.to_string(),
+        Halt::Unproved(error) => format!("`{}`: {}", conjecture.quote(error.span), error.message),
+        _ => "a game was left unsolved".to_owned(),
+    };
+    Ok(Obstacle {
+        point: point.to_vec(),
+        in_proof: false,
+        reason,
+    })
+}
+
+fn sentence(conjecture: &Conjecture, remark: Remark) -> String {
+    match remark {
+        Remark::SideNeverTrue(span) => format!("`{}`, one side of a `<=>`, is never true in the range", conjecture.quote(span)),
+        Remark::PremiseNeverTrue(span) => format!("`{}`, the premise of a `=>`, is never true in the range", conjecture.quote(span)),
+        _ => "the two sides are the same game at every point, under an isomorphism that the solver uses".to_owned(),
+    }
+}
