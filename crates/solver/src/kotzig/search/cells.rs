@@ -15,6 +15,10 @@ impl<const W: usize> Cells<W> {
         self.0.iter().fold(0, |any, word| any | word) == 0
     }
 
+    pub fn len(self) -> usize {
+        self.0.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
     pub fn meets(self, other: Self) -> bool {
         !(self & other).is_empty()
     }

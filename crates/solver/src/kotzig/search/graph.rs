@@ -57,6 +57,11 @@ impl<const W: usize> Graph<W> {
         }
     }
 
+    /// The most that a graph on `n` vertices takes.
+    pub fn bytes(n: usize) -> usize {
+        n * (size_of::<Vertex<W>>() + 4 * size_of::<usize>())
+    }
+
     /// `vertex + offset` mod n, for two residues.
     pub fn add(&self, vertex: usize, offset: usize) -> usize {
         let sum = vertex + offset;

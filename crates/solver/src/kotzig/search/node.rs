@@ -15,6 +15,7 @@ pub(super) struct Position<const W: usize> {
     pub heap: usize,
 }
 
+/// A position that needs a search.
 pub(super) struct Node<const W: usize> {
     /// The position after its deletions.
     pub position: Position<W>,
@@ -31,6 +32,18 @@ pub(super) struct Node<const W: usize> {
 impl<const W: usize> Node<W> {
     pub fn is_won(&self) -> bool {
         self.proof.verdict != Verdict::Loses
+    }
+
+    /// Whether `option` is still unrefuted.
+    pub fn needs(&self, graph: &Graph<W>, option: &Node<W>) -> bool {
+        let cell = graph.vertices[option.position.token].itself;
+        option.step.is_none() || self.unrefuted.meets(cell)
+    }
+
+    /// How many moves there are on the heap, and how many on the board.
+    pub fn width(&self, graph: &Graph<W>) -> (usize, usize) {
+        let Position { free, token, heap } = self.position;
+        (heap, (graph.vertices[token].successors & free).len())
     }
 
     /// Takes in the proof for the option that `step` leads to.

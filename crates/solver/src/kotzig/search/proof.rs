@@ -1,6 +1,7 @@
 //! Results that say which cells they depend on, and so hold for many boards at once.
 
 use super::cells::Cells;
+use crate::Outcome;
 
 /// The cells that a proof depends on. The proof holds on every board where all of `free` are free
 /// and none of `blocked` is, whatever the other cells are.
@@ -33,6 +34,15 @@ pub(super) enum Verdict {
     WinsBy(u16),
     /// Wins by taking from the heap or, in misère play, by having no move.
     WinsInPlace,
+}
+
+impl Verdict {
+    pub fn outcome(self) -> Outcome {
+        match self {
+            Verdict::Loses => Outcome::P,
+            Verdict::WinsBy(_) | Verdict::WinsInPlace => Outcome::N,
+        }
+    }
 }
 
 /// A verdict for one place of the token, on all the boards that fit a zone.

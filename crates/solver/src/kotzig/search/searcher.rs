@@ -2,79 +2,124 @@
 //!
 //! It keeps its own stack, so it can pause after any node and needs no room on the thread's.
 
+use std::sync::Arc;
+
 use super::cells::Cells;
 use super::dead_ends::{self, Deletion};
 use super::graph::Graph;
 use super::node::{Node, Position};
-use super::order::{Habit, Order};
+use super::order::{Habit, Order, Situation};
 use super::pairing;
 use super::proof::{Proof, Verdict, Zone};
 use super::table::Table;
-use crate::Convention;
+use crate::{Budget, Convention, Outcome, Reservation, Undecided};
 
 /// A pairing is looked for once a node has cost this many others.
 const NODES_BEFORE_PAIRING: u64 = 16;
 
-/// A node on the path from the root.
-struct Frame {
-    node: usize,
-    /// Its open options are the nodes from here on.
-    options: usize,
-    /// The next of them to search.
-    next: usize,
-    trail: usize,
-    situation: usize,
-    pairing_due: u64,
+/// The nodes in a turn times the square of the number of steps, which is what a node costs.
+const WORK_IN_A_TURN: usize = 1 << 13;
+
+/// The search of one position with one habit.
+pub(super) struct Searcher<const W: usize> {
+    graph: Arc<Graph<W>>,
+    root: Position<W>,
+    walk: Walk<W>,
+    memory: Reservation,
 }
 
-pub(super) struct Searcher<'a, const W: usize> {
-    graph: &'a Graph<W>,
+impl<const W: usize> Searcher<W> {
+    pub fn new(
+        graph: Arc<Graph<W>>,
+        convention: Convention,
+        root: Position<W>,
+        habit: Habit,
+        budget: &Budget,
+    ) -> Result<Self, Undecided> {
+        let n = graph.vertices.len();
+        let memory = budget.reserve(Table::<W>::bytes(n, root.heap))?;
+        let walk = Walk {
+            convention,
+            table: Table::new(n, root.heap),
+            order: Order::new(habit, n, graph.steps.len()),
+            path: Vec::with_capacity(n),
+            nodes: Vec::with_capacity(n),
+            trail: Vec::with_capacity(n),
+            searched: 0,
+        };
+        Ok(Searcher {
+            graph,
+            root,
+            walk,
+            memory,
+        })
+    }
+
+    /// Searches for about a millisecond. Fails if that left the search too large for the budget.
+    pub fn take_turn(&mut self) -> Result<Option<Outcome>, Undecided> {
+        let (graph, walk) = (&*self.graph, &mut self.walk);
+        if walk.path.is_empty() {
+            match walk.open(graph, self.root, None) {
+                Some(proof) => return Ok(Some(proof.verdict.outcome())),
+                None => walk.enter(graph, 0),
+            }
+        }
+        let nodes = WORK_IN_A_TURN.div_ceil(graph.steps.len().max(1).pow(2));
+        if let Some(verdict) = walk.resume(graph, nodes as u64) {
+            return Ok(Some(verdict.outcome()));
+        }
+        let table = Table::<W>::bytes(graph.vertices.len(), self.root.heap);
+        let stacks = bytes(&walk.path) + bytes(&walk.nodes) + bytes(&walk.trail);
+        self.memory.resize(table + walk.order.bytes() + stacks)?;
+        Ok(None)
+    }
+}
+
+fn bytes<T>(stack: &Vec<T>) -> usize {
+    stack.capacity() * size_of::<T>()
+}
+
+struct Walk<const W: usize> {
     convention: Convention,
     table: Table<W>,
     order: Order,
     path: Vec<Frame>,
+    /// The root, then the open options of each node on the path.
     nodes: Vec<Node<W>>,
+    /// The deletions of all those nodes.
     trail: Vec<Deletion<W>>,
     searched: u64,
 }
 
-impl<'a, const W: usize> Searcher<'a, W> {
-    pub fn new(graph: &'a Graph<W>, convention: Convention, habit: Habit, table: Table<W>) -> Self {
-        Searcher {
-            graph,
-            convention,
-            table,
-            order: Order::new(habit, graph.vertices.len(), graph.steps.len()),
-            path: Vec::new(),
-            nodes: Vec::new(),
-            trail: Vec::new(),
-            searched: 0,
-        }
-    }
+/// A node on the path from the root. Its fields are places in the stacks of the [`Walk`].
+struct Frame {
+    node: usize,
+    /// Its open options are the nodes from here on.
+    options: usize,
+    /// Those before this one have been searched.
+    next: usize,
+    /// The deletions of its options begin here.
+    trail: usize,
+    situation: Situation,
+    /// The count of searched nodes at which to look for a pairing.
+    pairing_due: u64,
+}
 
-    /// Begins the search of `position`, and returns its verdict if that takes no search.
-    pub fn start(&mut self, position: Position<W>) -> Option<Verdict> {
-        let proof = self.open(position, None);
-        if proof.is_none() {
-            self.enter(0);
-        }
-        proof.map(|proof| proof.verdict)
-    }
-
+impl<const W: usize> Walk<W> {
     /// Goes on for at most `nodes` more nodes.
-    pub fn resume(&mut self, nodes: u64) -> Option<Verdict> {
+    fn resume(&mut self, graph: &Graph<W>, nodes: u64) -> Option<Verdict> {
         let limit = self.searched + nodes;
         while self.searched < limit {
-            if let Some(option) = self.next_option() {
-                self.enter(option);
+            if let Some(option) = self.next_option(graph) {
+                self.enter(graph, option);
                 continue;
             }
-            let (step, proof) = self.leave();
+            let (step, proof) = self.leave(graph);
             let Some(frame) = self.path.last() else {
                 return Some(proof.verdict);
             };
             let parent = &mut self.nodes[frame.node];
-            parent.absorb(self.graph, step, proof);
+            parent.absorb(graph, step, proof);
             if let Verdict::WinsBy(step) = parent.proof.verdict
                 && frame.next > frame.options + 1
             {
@@ -84,21 +129,23 @@ impl<'a, const W: usize> Searcher<'a, W> {
         None
     }
 
-    fn place(&self, position: &Position<W>) -> usize {
-        position.heap * self.graph.vertices.len() + position.token
-    }
-
-    fn is_normal(&self, position: &Position<W>) -> bool {
+    /// Whether the last move wins and is on the board, as dead ends and pairings require.
+    fn is_plain(&self, position: &Position<W>) -> bool {
         self.convention == Convention::Normal && position.heap == 0
     }
 
     /// Proves `position` without search, or else adds it to the open nodes.
     #[inline(always)]
-    fn open(&mut self, mut position: Position<W>, step: Option<u16>) -> Option<Proof<W>> {
-        let graph = self.graph;
+    fn open(
+        &mut self,
+        graph: &Graph<W>,
+        mut position: Position<W>,
+        step: Option<u16>,
+    ) -> Option<Proof<W>> {
         let start = self.trail.len();
         let mut proof = None;
-        if self.is_normal(&position) {
+        if self.is_plain(&position) {
+            // The board before a step had no dead end, so any new one leads to the token.
             let suspects = match step {
                 Some(_) => &graph.one_back,
                 None => &graph.everywhere,
@@ -106,8 +153,7 @@ impl<'a, const W: usize> Searcher<'a, W> {
             let Position { free, token, .. } = &mut position;
             proof = dead_ends::delete(graph, *token, free, suspects, &mut self.trail);
         }
-        let known = || self.table.find(self.place(&position), position.free);
-        if let Some(mut proof) = proof.or_else(|| known().copied()) {
+        if let Some(mut proof) = proof.or_else(|| self.table.find(&position)) {
             proof.zone = dead_ends::restore(graph, &self.trail[start..], proof.zone);
             self.trail.truncate(start);
             return Some(proof);
@@ -126,11 +172,9 @@ impl<'a, const W: usize> Searcher<'a, W> {
     }
 
     /// Puts node number `at` on the path and opens its options, until one of them wins.
-    fn enter(&mut self, at: usize) {
-        let graph = self.graph;
+    fn enter(&mut self, graph: &Graph<W>, at: usize) {
         let Node { position, step, .. } = self.nodes[at];
-        let last = step.unwrap_or(0).into();
-        let situation = self.order.situation(self.path.len(), position.token, last);
+        let situation = Order::situation(self.path.len(), position.token, step);
         self.searched += 1;
         self.path.push(Frame {
             node: at,
@@ -141,67 +185,79 @@ impl<'a, const W: usize> Searcher<'a, W> {
             pairing_due: self.searched + NODES_BEFORE_PAIRING,
         });
         for heap in 0..position.heap {
-            if let Some(proof) = self.open(Position { heap, ..position }, None) {
-                self.nodes[at].absorb(graph, None, proof);
-                if proof.verdict == Verdict::Loses {
-                    return;
-                }
+            if self.wins_at_once(graph, at, Position { heap, ..position }, None) {
+                return;
             }
         }
         let first = self.order.first(situation);
         for step in (first..graph.steps.len()).chain(0..first) {
             let token = graph.target(position.token, step);
             let cell = graph.vertices[token].itself;
-            if !cell.meets(position.free & self.nodes[at].unrefuted) {
-                continue;
-            }
             let (free, heap) = (position.free - cell, position.heap);
-            let step = Some(step as u16);
-            if let Some(proof) = self.open(Position { free, token, heap }, step) {
-                self.nodes[at].absorb(graph, step, proof);
-                if proof.verdict == Verdict::Loses {
-                    return;
-                }
+            if cell.meets(position.free & self.nodes[at].unrefuted)
+                && self.wins_at_once(graph, at, Position { free, token, heap }, Some(step as u16))
+            {
+                return;
             }
         }
     }
 
-    /// The next option of the deepest node that needs a search.
-    fn next_option(&mut self) -> Option<usize> {
+    /// Opens an option of node number `at`, and says whether that alone wins the node.
+    #[inline(always)]
+    fn wins_at_once(
+        &mut self,
+        graph: &Graph<W>,
+        at: usize,
+        option: Position<W>,
+        step: Option<u16>,
+    ) -> bool {
+        let Some(proof) = self.open(graph, option, step) else {
+            return false;
+        };
+        self.nodes[at].absorb(graph, step, proof);
+        proof.verdict == Verdict::Loses
+    }
+
+    /// The next option to search of the deepest node, unless that node is settled.
+    fn next_option(&mut self, graph: &Graph<W>) -> Option<usize> {
         let node = &self.nodes[self.path.last()?.node];
         if node.is_won() {
             return None;
         }
-        let (normal, position) = (self.is_normal(&node.position), node.position);
+        let (plain, position) = (self.is_plain(&node.position), node.position);
         let frame = self.path.last_mut()?;
-        let needed = |&option: &usize| {
-            let option = &self.nodes[option];
-            let cell = self.graph.vertices[option.position.token].itself;
-            option.step.is_none() || node.unrefuted.meets(cell)
-        };
-        let option = (frame.next..self.nodes.len()).find(needed)?;
-        frame.next = option + 1;
-        if normal && self.searched >= frame.pairing_due {
+        // Forcing moves go first, and the habit breaks ties.
+        let option = (frame.next..self.nodes.len())
+            .filter(|&option| node.needs(graph, &self.nodes[option]))
+            .min_by_key(|&option| self.nodes[option].width(graph))?;
+        if plain && self.searched >= frame.pairing_due {
             frame.pairing_due = u64::MAX;
-            if let Some(zone) = pairing::find(self.graph, position.token, position.free) {
+            if let Some(zone) = pairing::find(graph, position.token, position.free) {
                 let node = &mut self.nodes[frame.node];
                 (node.proof.zone, node.unrefuted) = (zone, Cells::NONE);
                 return None;
             }
         }
-        Some(option)
+        let next = frame.next;
+        if option != next {
+            self.nodes.swap(option, next);
+        }
+        frame.next += 1;
+        Some(next)
     }
 
     /// Takes the deepest node off the path. Returns the step to it and its proof.
-    fn leave(&mut self) -> (Option<u16>, Proof<W>) {
+    fn leave(&mut self, graph: &Graph<W>) -> (Option<u16>, Proof<W>) {
         let frame = self.path.pop().expect("a search under way has a path");
         self.nodes.truncate(frame.options);
         self.trail.truncate(frame.trail);
-        self.nodes[frame.node].conclude(self.graph, self.convention);
-        let node = &self.nodes[frame.node];
-        self.table.insert(self.place(&node.position), node.proof);
+        let node = &mut self.nodes[frame.node];
+        node.conclude(graph, self.convention);
+        self.table.insert(&node.position, node.proof);
         let deletions = &self.trail[node.deletions.clone()];
-        let zone = dead_ends::restore(self.graph, deletions, node.proof.zone);
+        let zone = dead_ends::restore(graph, deletions, node.proof.zone);
         (node.step, Proof { zone, ..node.proof })
     }
 }
+#[cfg(test)]
+mod tests;

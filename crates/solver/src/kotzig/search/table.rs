@@ -1,39 +1,63 @@
-//! The transposition table. Nothing is hashed: a hit is a proof whose whole zone fits the board.
+//! The transposition table: the latest proofs for each place of the token and size of the heap.
+//!
+//! Nothing is hashed. A hit is a proof whose whole zone fits the board, so none is false.
 
-use super::cells::Cells;
+use super::node::Position;
 use super::proof::{Proof, Verdict, Zone};
 
-/// The latest proofs for each place of the token. Nothing is hashed: a hit is a proof whose whole
-/// zone fits the board.
+/// Old proofs seldom fit: a longer ring costs more time than it saves.
+const WAYS: usize = 8;
+
+/// A new proof replaces the oldest one.
+#[derive(Clone)]
+struct Ring<const W: usize> {
+    proofs: [Proof<W>; WAYS],
+    newest: usize,
+}
+
 pub(super) struct Table<const W: usize> {
-    /// A ring of `ways` proofs for each place.
-    proofs: Vec<Proof<W>>,
-    newest: Vec<usize>,
-    ways: usize,
+    rings: Vec<Ring<W>>,
+    n: usize,
 }
 
 impl<const W: usize> Table<W> {
-    pub fn new(places: usize, ways: usize) -> Self {
+    /// A table for `n` cells and heaps up to `heap`.
+    pub fn new(n: usize, heap: usize) -> Self {
         let unused = Proof {
             zone: Zone::NO_BOARD,
             verdict: Verdict::Loses,
         };
+        let ring = Ring {
+            proofs: [unused; WAYS],
+            newest: 0,
+        };
         Table {
-            proofs: vec![unused; places * ways],
-            newest: vec![0; places],
-            ways,
+            rings: vec![ring; n * (heap + 1)],
+            n,
         }
     }
 
-    pub fn find(&self, place: usize, free: Cells<W>) -> Option<&Proof<W>> {
-        let ring = &self.proofs[place * self.ways..][..self.ways];
-        let (older, newer) = ring.split_at(self.newest[place]);
-        newer.iter().chain(older).find(|p| p.zone.fits(free))
+    /// The size of [`Table::new`] for the same arguments.
+    pub fn bytes(n: usize, heap: usize) -> usize {
+        n * (heap + 1) * size_of::<Ring<W>>()
     }
 
-    pub fn insert(&mut self, place: usize, proof: Proof<W>) {
-        let newest = &mut self.newest[place];
-        *newest = newest.checked_sub(1).unwrap_or(self.ways - 1);
-        self.proofs[place * self.ways + *newest] = proof;
+    /// The newest proof that holds for `position`.
+    #[inline(always)]
+    pub fn find(&self, position: &Position<W>) -> Option<Proof<W>> {
+        let ring = &self.rings[self.place(position)];
+        let mut by_age = (0..WAYS).map(|age| &ring.proofs[(ring.newest + age) % WAYS]);
+        by_age.find(|proof| proof.zone.fits(position.free)).copied()
+    }
+
+    pub fn insert(&mut self, position: &Position<W>, proof: Proof<W>) {
+        let place = self.place(position);
+        let ring = &mut self.rings[place];
+        ring.newest = (ring.newest + WAYS - 1) % WAYS;
+        ring.proofs[ring.newest] = proof;
+    }
+
+    fn place(&self, position: &Position<W>) -> usize {
+        position.heap * self.n + position.token
     }
 }

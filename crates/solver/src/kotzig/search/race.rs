@@ -1,0 +1,93 @@
+//! Searchers with different habits take turns at one position, and the first verdict counts.
+//!
+//! Idle threads of the rayon pool take turns too. The caller always holds a searcher of its own and
+//! never waits for them, so a busy pool costs nothing and cannot deadlock.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use super::graph::Graph;
+use super::node::Position;
+use super::order::HABITS;
+use super::searcher::Searcher;
+use crate::{Budget, Convention, Outcome, Undecided};
+
+pub(super) fn outcome<const W: usize>(
+    graph: &Arc<Graph<W>>,
+    convention: Convention,
+    position: Position<W>,
+    budget: &Budget,
+) -> Result<Outcome, Undecided> {
+    let searcher = |habit| Searcher::new(Arc::clone(graph), convention, position, habit, budget);
+    budget.check()?;
+    // Most games end within one turn, and should not pay for a race.
+    let mut first = searcher(HABITS[0])?;
+    if let Some(outcome) = first.take_turn()? {
+        return Ok(outcome);
+    }
+    // A searcher that does not fit in memory stays out.
+    let others = HABITS[1..].iter().filter_map(|&habit| searcher(habit).ok());
+    let race = Arc::new(Race {
+        budget: budget.clone(),
+        state: Mutex::new(State {
+            waiting: others.collect(),
+            result: None,
+        }),
+    });
+    for _ in 1..rayon::current_num_threads().min(HABITS.len()) {
+        // The job may start long after the race is over, and must not keep it alive.
+        let race = Arc::downgrade(&race);
+        rayon::spawn(move || {
+            if let Some(race) = race.upgrade() {
+                let _ = race.run(None);
+            }
+        });
+    }
+    let result = race.run(Some(first));
+    race.state().end(result)
+}
+
+struct Race<const W: usize> {
+    budget: Budget,
+    state: Mutex<State<W>>,
+}
+
+struct State<const W: usize> {
+    waiting: VecDeque<Searcher<W>>,
+    result: Option<Result<Outcome, Undecided>>,
+}
+
+impl<const W: usize> State<W> {
+    /// Ends the race with `result`, unless it has one already.
+    fn end(&mut self, result: Result<Outcome, Undecided>) -> Result<Outcome, Undecided> {
+        self.waiting.clear();
+        *self.result.get_or_insert(result)
+    }
+}
+
+impl<const W: usize> Race<W> {
+    fn state(&self) -> MutexGuard<'_, State<W>> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Takes turns until the race is over or this thread gets no searcher.
+    fn run(&self, mut held: Option<Searcher<W>>) -> Result<Outcome, Undecided> {
+        loop {
+            let mut searcher = {
+                let mut state = self.state();
+                if let Some(result) = state.result {
+                    return result;
+                }
+                state.waiting.extend(held);
+                state.waiting.pop_front().ok_or(Undecided::Memory)?
+            };
+            self.budget.check()?;
+            held = match searcher.take_turn() {
+                Ok(Some(outcome)) => return self.state().end(Ok(outcome)),
+                Ok(None) => Some(searcher),
+                // It has outgrown the memory, and leaves its share to the others.
+                Err(_) => None,
+            };
+        }
+    }
+}
