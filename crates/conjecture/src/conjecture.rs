@@ -222,6 +222,17 @@ impl Conjecture {
         self.grundy
     }
 
+    /// The values that `prove` speaks of, as text: `n ≥ 4`, or `n ≥ 1 by 2`.
+    pub fn proved_values(&self) -> Option<String> {
+        let place = self.prove?;
+        let (low, stride) = self.ranges[place].lower_end_and_stride()?;
+        let values = format!("{} ≥ {}", self.parameters()[place], self.quote(low.span()));
+        Some(match self.quote(stride.span()) {
+            stride if stride.is_empty() => values,
+            stride => format!("{values} by {stride}"),
+        })
+    }
+
     /// The line of the file, from 1, that holds the claim, or else the game or value.
     pub fn line(&self) -> Option<usize> {
         let slots = [Slot::Claim, Slot::Game, Slot::Value];

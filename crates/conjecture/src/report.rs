@@ -61,6 +61,8 @@ pub struct Row<'a> {
     pub on_heaps: bool,
     /// Whether the claim was found false there.
     pub fails: bool,
+    /// Whether the next row may be long in coming, so that output should be flushed.
+    pub ends_a_batch: bool,
 }
 
 /// What a table shows at one point.

@@ -29,7 +29,7 @@ pub use datum::Datum;
 pub use error::{Error, Span, nearest};
 pub use eval::{Evaluator, Explanation, Settled};
 pub use game::{Game, Position};
-pub use oracle::{Census, Halt, Oracle, Proved, Rule};
+pub use oracle::{Census, Halt, Oracle, Proved};
 pub use points::{Point, Points};
 pub use program::{Program, Source, Uses};
 pub use syntax::Expr;

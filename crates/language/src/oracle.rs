@@ -4,11 +4,10 @@ use std::num::NonZeroU64;
 use std::sync::Arc;
 
 use modnim_checker::{Subject, Theorem};
-use modnim_solver::strategy::{Choice, Player, Stop, Trial, View};
-use modnim_solver::{Answer, Budget, Convention, Kotzig, PPositions, Question, Undecided};
+use modnim_solver::{Answer, Budget, Convention, PPositions, Question, Undecided};
 
 use crate::error::Error;
-use crate::game::{Game, Position};
+use crate::game::Position;
 
 /// Why an expression has no value yet, or none at all.
 #[derive(Clone, Debug)]
@@ -56,9 +55,6 @@ pub struct Proved {
     pub gap: Option<String>,
 }
 
-/// A strategy's `play`, ready to be asked for moves.
-pub type Rule<'a> = &'a mut dyn FnMut(&View) -> Result<Choice, Halt>;
-
 /// Answers the evaluator's questions about games.
 pub trait Oracle {
     /// The limits that evaluation itself has to keep.
@@ -76,14 +72,8 @@ pub trait Oracle {
     /// An oracle that never says [`Halt::Pending`], for work that is too long to start again.
     fn immediate(&self) -> &dyn Oracle;
 
-    /// Plays `rule` against every defence in `game`, whose position is `start`.
-    fn trial(
-        &self,
-        game: &Game,
-        start: &Kotzig,
-        player: Player,
-        rule: Rule,
-    ) -> Result<Trial, Stop<Halt>>;
+    /// Whether strategies are to be played out one game at a time, straight from the definition.
+    fn is_reference(&self) -> bool;
 
     /// A theorem on `subject` for every parameter from `from` up, or why there is none.
     fn theorem(&self, subject: &Subject, from: i64) -> Result<Result<Proved, String>, Undecided>;

@@ -116,8 +116,9 @@ impl Expr {
         }
     }
 
-    /// The lower end and the stride, if it is written `lo..hi` or `lo..hi by s`.
-    pub(crate) fn lower_end_and_stride(&self) -> Option<(&Expr, &Expr)> {
+    /// The lower end and the stride, if it is written `lo..hi` or `lo..hi by s`. A stride that
+    /// is not written has no text.
+    pub fn lower_end_and_stride(&self) -> Option<(&Expr, &Expr)> {
         match &self.node {
             Node::Interval(parts) => Some((&parts[0], &parts[2])),
             _ => None,

@@ -1,8 +1,12 @@
 //! Text and pictures for games and verdicts.
 
 mod board;
+pub mod json;
 pub mod line;
 pub mod picture;
 pub mod play;
 pub mod position;
+pub mod rows;
+pub mod snapshot;
 pub mod strategy;
+pub mod verdict;

@@ -1,7 +1,7 @@
 //! Limits on time and memory. Passing one is a value, never a guess or a crash.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 /// Why a question got no answer.
@@ -33,7 +33,7 @@ pub struct Budget {
 
 #[derive(Debug)]
 struct Shared {
-    interrupted: AtomicBool,
+    stopped: OnceLock<Undecided>,
     bytes_left: AtomicUsize,
 }
 
@@ -47,7 +47,7 @@ impl Budget {
     /// A budget of `bytes` of memory, with no deadline.
     pub fn with_memory(bytes: usize) -> Self {
         let shared = Shared {
-            interrupted: AtomicBool::new(false),
+            stopped: OnceLock::new(),
             bytes_left: AtomicUsize::new(bytes),
         };
         Budget {
@@ -68,13 +68,18 @@ impl Budget {
 
     /// Stops all work on this budget and its clones, as Ctrl-C should.
     pub fn interrupt(&self) {
-        self.shared.interrupted.store(true, Relaxed);
+        self.stop(Undecided::Interrupted);
+    }
+
+    /// Stops all work on this budget and its clones. The first reason given stands.
+    pub fn stop(&self, why: Undecided) {
+        self.shared.stopped.get_or_init(|| why);
     }
 
     /// Whether work may go on. It reads the clock, so hot loops call it every few thousand steps.
     pub fn check(&self) -> Result<(), Undecided> {
-        if self.shared.interrupted.load(Relaxed) {
-            Err(Undecided::Interrupted)
+        if let Some(&why) = self.shared.stopped.get() {
+            Err(why)
         } else if self.deadline.is_some_and(|end| Instant::now() >= end) {
             Err(Undecided::Time)
         } else {

@@ -4,9 +4,8 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 use modnim_checker::Subject;
-use modnim_language::{Census, Game, Halt, Oracle, Position, Proved, Rule};
-use modnim_solver::strategy::{self, Player, Stop, Trial};
-use modnim_solver::{Answer, Budget, Kotzig, PPositions, Question, Undecided};
+use modnim_language::{Census, Halt, Oracle, Position, Proved};
+use modnim_solver::{Answer, Budget, PPositions, Question, Undecided};
 
 use super::known::{Found, Known, Need, Needs};
 use super::options::Engine;
@@ -95,25 +94,8 @@ impl Oracle for Asker<'_> {
         self.immediate.as_deref().unwrap_or(self)
     }
 
-    fn trial(
-        &self,
-        game: &Game,
-        start: &Kotzig,
-        player: Player,
-        rule: Rule,
-    ) -> Result<Trial, Stop<Halt>> {
-        let check = match self.solvers.options.engine {
-            Engine::Reference => strategy::reference,
-            _ => strategy::check,
-        };
-        check(
-            start,
-            game.written_steps(),
-            game.convention(),
-            player,
-            rule,
-            self.budget(),
-        )
+    fn is_reference(&self) -> bool {
+        self.solvers.options.engine == Engine::Reference
     }
 
     fn theorem(&self, subject: &Subject, from: i64) -> Result<Result<Proved, String>, Undecided> {

@@ -1,7 +1,7 @@
 //! Evaluates a conjecture at every point of its range, a batch at a time.
 
 use modnim_language::{Datum, Evaluator, Halt, Point, Points, Position, Sightings, Watch};
-use modnim_solver::strategy::Trial;
+use modnim_solver::strategy::Victory;
 use rayon::prelude::*;
 
 use super::Session;
@@ -36,7 +36,7 @@ pub(super) enum Finding {
     Decided {
         holds: bool,
         seen: Sightings,
-        trial: Option<Box<Trial>>,
+        victory: Option<Box<Victory>>,
     },
 }
 
@@ -201,6 +201,6 @@ fn find<'a>(
     Ok(Finding::Decided {
         holds,
         seen,
-        trial: evaluator.take_trial().map(Box::new),
+        victory: evaluator.victory().map(Box::new),
     })
 }

@@ -4,7 +4,6 @@ use std::ops::ControlFlow;
 
 use modnim_language::{Datum, Evaluator, Explanation, Halt, Remark, Sightings, Watch};
 use modnim_solver::Undecided;
-use modnim_solver::strategy::{Refutation, Trial};
 
 use super::Session;
 use super::ask::Asker;
@@ -87,12 +86,13 @@ impl Session {
             if batch.is_empty() {
                 break;
             }
-            for Visit {
+            let mut visits = batch.into_iter();
+            while let Some(Visit {
                 point,
                 entry,
                 on_heaps,
                 finding,
-            } in batch
+            }) = visits.next()
             {
                 let mut fails = false;
                 match finding {
@@ -104,22 +104,18 @@ impl Session {
                         elsewhere += 1;
                         continue;
                     }
-                    Ok(Finding::Decided { holds, seen, trial }) => {
+                    Ok(Finding::Decided {
+                        holds,
+                        seen,
+                        victory,
+                    }) => {
                         fails = !holds;
                         report.checked += 1;
                         report.failures += u64::from(fails);
                         all_seen |= seen;
-                        let refutation = match trial.map(|trial| *trial) {
-                            Some(Trial::Loses(refutation)) => Some(refutation),
-                            Some(Trial::Wins(victory)) => {
-                                report.victories.push(victory);
-                                None
-                            }
-                            None => None,
-                        };
+                        report.victories.extend(victory.map(|victory| *victory));
                         if fails && report.counterexample.is_none() {
-                            report.counterexample =
-                                Some(self.explain(conjecture, &point, refutation));
+                            report.counterexample = Some(self.explain(conjecture, &point));
                         }
                     }
                     Err(halt) if report.obstacle.is_none() || matches!(halt, Halt::Error(_)) => {
@@ -134,6 +130,7 @@ impl Session {
                         entry: &entry,
                         on_heaps,
                         fails,
+                        ends_a_batch: visits.len() == 0,
                     })
                     .is_break()
                 {
@@ -155,22 +152,16 @@ impl Session {
         Ok(report)
     }
 
-    fn explain(
-        &self,
-        conjecture: &Conjecture,
-        point: &[Datum],
-        refutation: Option<Refutation>,
-    ) -> Counterexample {
-        let asker = Asker::new(&self.solvers, &self.known);
-        let mut evaluator = Evaluator::new(&conjecture.program, &asker);
-        let explanation = conjecture
-            .claim
-            .as_ref()
-            .map(|claim| evaluator.at(point).explain(claim));
-        Counterexample {
-            refutation,
-            ..counterexample(conjecture, point, explanation.unwrap_or_default())
-        }
+    fn explain(&self, conjecture: &Conjecture, point: &[Datum]) -> Counterexample {
+        let explanation = self.pool.install(|| {
+            let asker = Asker::new(&self.solvers, &self.known);
+            let mut evaluator = Evaluator::new(&conjecture.program, &asker);
+            conjecture
+                .claim
+                .as_ref()
+                .map(|claim| evaluator.at(point).explain(claim))
+        });
+        counterexample(conjecture, point, explanation.unwrap_or_default())
     }
 }
 
@@ -191,7 +182,7 @@ pub(super) fn counterexample(
         answer: explanation.answer,
         expected: explanation.expected,
         parts: parts.collect(),
-        refutation: None,
+        refutation: explanation.refutation,
     }
 }
 

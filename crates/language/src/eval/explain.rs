@@ -1,5 +1,6 @@
 //! Why a claim is false at a point.
 
+use modnim_solver::strategy::Refutation;
 use modnim_solver::{Answer, Outcome};
 
 use super::Evaluator;
@@ -22,6 +23,8 @@ pub struct Explanation {
     pub expected: Option<Outcome>,
     /// The part of the claim that is false and, if it has two sides, what each of them is.
     pub parts: Vec<(Span, String)>,
+    /// The game that beats the strategy.
+    pub refutation: Option<Refutation>,
 }
 
 impl<'a> Evaluator<'a> {
@@ -40,6 +43,7 @@ impl<'a> Evaluator<'a> {
                 explanation.parts.push((part.span, text));
             }
         }
+        explanation.refutation = self.refutation(claim.span);
 
         let program = self.program;
         let Some(game) = program

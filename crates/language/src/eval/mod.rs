@@ -13,7 +13,7 @@ mod settle;
 mod totals;
 
 use foldhash::HashMap;
-use modnim_solver::strategy::{Trial, View};
+use modnim_solver::strategy::{Victory, View};
 use modnim_solver::{Outcome, Undecided};
 use smallvec::SmallVec;
 
@@ -59,7 +59,8 @@ pub struct Evaluator<'a> {
     totals: totals::Cache,
     /// The game so far, while a strategy is asked for a move.
     view: Option<&'a View<'a>>,
-    trial: Option<Trial>,
+    /// Once `wins` has been evaluated: how the strategy won, if it did.
+    trial: Option<Option<Victory>>,
     /// An outcome to use for the file's game in place of the true one.
     assumed: Option<Outcome>,
     piece: Option<piece::Piece>,
@@ -142,9 +143,9 @@ impl<'a> Evaluator<'a> {
         self.plain(value, expr.span)
     }
 
-    /// How the strategy fared at this point, if `wins` was evaluated.
-    pub fn take_trial(&mut self) -> Option<Trial> {
-        self.trial.take()
+    /// How the strategy won at this point, if `wins` was found true.
+    pub fn victory(&self) -> Option<Victory> {
+        self.trial.flatten()
     }
 
     fn plain(&mut self, value: Value, span: Span) -> Evaluated<Datum> {

@@ -1,6 +1,7 @@
 //! `wins`, and what a strategy's `play` sees.
 
-use modnim_solver::strategy::{Choice, Stop, Trial, View};
+use modnim_solver::strategy::{self, Choice, Player, Refutation, Stop, Trial, View};
+use modnim_solver::{Budget, Convention, Kotzig};
 
 use super::arithmetic::{integer, overflow};
 use super::piece::no_method;
@@ -10,6 +11,16 @@ use crate::error::{Error, Span};
 use crate::oracle::Halt;
 use crate::syntax::Expr;
 use crate::value::Value;
+
+/// One of the solver's ways to play a rule against every defence.
+type Referee<T> = fn(
+    &Kotzig,
+    &[i64],
+    Convention,
+    Player,
+    &mut dyn FnMut(&View) -> Evaluated<Choice>,
+    &Budget,
+) -> Result<T, Stop<Halt>>;
 
 impl<'a> Evaluator<'a> {
     pub(super) fn playing(
@@ -58,12 +69,29 @@ impl<'a> Evaluator<'a> {
             return Err(no_method(span, "outcomes, Grundy values and `≅`"));
         }
         if self.trial.is_none() {
-            self.trial = Some(self.try_strategy(span)?);
+            self.trial = Some(match self.oracle.is_reference() {
+                false => self.try_strategy(strategy::victory, span)?,
+                true => match self.try_strategy(strategy::reference, span)? {
+                    Trial::Wins(victory) => Some(victory),
+                    Trial::Loses(_) => None,
+                },
+            });
         }
-        Ok(matches!(self.trial, Some(Trial::Wins(_))))
+        Ok(self.victory().is_some())
     }
 
-    fn try_strategy(&mut self, span: Span) -> Evaluated<Trial> {
+    /// The game that beats the strategy, if `wins` was found false.
+    pub(super) fn refutation(&mut self, span: Span) -> Option<Refutation> {
+        match (self.trial?)
+            .is_none()
+            .then(|| self.try_strategy(strategy::check, span))?
+        {
+            Ok(Trial::Loses(refutation)) => Some(refutation),
+            _ => None,
+        }
+    }
+
+    fn try_strategy<T>(&mut self, referee: Referee<T>, span: Span) -> Evaluated<T> {
         let program = self.program;
         let game = program
             .definition("game")
@@ -89,15 +117,16 @@ impl<'a> Evaluator<'a> {
                 step => integer((&step, play.span)).map(Choice::Step),
             }
         };
-        self.oracle
-            .trial(&game, &start, *player, &mut rule)
-            .map_err(|stop| match stop {
+        let (steps, budget) = (game.written_steps(), self.oracle.budget());
+        referee(&start, steps, game.convention(), *player, &mut rule, budget).map_err(|stop| {
+            match stop {
                 Stop::Undecided(why) => why.into(),
                 Stop::Rule(Halt::Error(mut error), steps) if !steps.is_empty() => {
                     error.message += &format!(", after the steps {steps:?}");
                     error.into()
                 }
                 Stop::Rule(halt, _) => halt,
-            })
+            }
+        })
     }
 }

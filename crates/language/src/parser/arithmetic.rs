@@ -1,7 +1,7 @@
 //! The tight operators, and the refusal of forms that a reader could take in two ways.
 
 use super::{Parsed, Parser, integer};
-use crate::error::Error;
+use crate::error::{Error, Span};
 use crate::syntax::{Expr, Node, Operator};
 use crate::token::Token;
 use crate::value::Value;
@@ -22,7 +22,13 @@ impl Parser<'_> {
         let high = self.nim_sum()?;
         let stride = match self.eat(&Token::By) {
             true => self.nim_sum()?,
-            false => integer(high.span, 1),
+            false => integer(
+                Span {
+                    start: high.span.end,
+                    ..high.span
+                },
+                1,
+            ),
         };
         self.finish(low.span, Node::Interval(Box::new([low, high, stride])))
     }

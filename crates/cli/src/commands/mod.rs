@@ -1,0 +1,10 @@
+//! A file for each command: its arguments, and what it does with them.
+
+pub mod check_proof;
+pub mod completions;
+pub mod merge;
+pub mod new;
+pub mod prove;
+pub mod solve;
+pub mod table;
+pub mod verify;

@@ -1,0 +1,61 @@
+//! The `modnim` command.
+
+mod annotation;
+mod commands;
+mod exit;
+mod files;
+mod memory;
+mod run;
+mod terminal;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use commands::{check_proof, completions, merge, new, prove, solve, table, verify};
+
+/// Checks, refutes and proves conjectures about impartial games.
+#[derive(Parser)]
+#[command(name = "modnim", version, after_help = HELP)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    flags: run::Flags,
+}
+
+const HELP: &str = "\
+Example:
+  modnim new my-claim && modnim verify --accept
+
+Exit codes:
+  0  as expected
+  1  an unexpected verdict, a changed snapshot or a wrong certificate
+  2  bad input
+  3  undecided";
+
+#[derive(Subcommand)]
+enum Command {
+    Verify(verify::Arguments),
+    New(new::Arguments),
+    Solve(solve::Arguments),
+    Table(table::Arguments),
+    Prove(prove::Arguments),
+    CheckProof(check_proof::Arguments),
+    Merge(merge::Arguments),
+    Completions(completions::Arguments),
+}
+
+fn main() -> ExitCode {
+    let Arguments { command, flags } = Arguments::parse();
+    exit::code(match command {
+        Command::Verify(arguments) => verify::run(&arguments, &flags),
+        Command::New(arguments) => new::run(&arguments),
+        Command::Solve(arguments) => solve::run(&arguments, &flags),
+        Command::Table(arguments) => table::run(&arguments, &flags),
+        Command::Prove(arguments) => prove::run(&arguments, &flags),
+        Command::CheckProof(arguments) => check_proof::run(&arguments, &flags),
+        Command::Merge(arguments) => merge::run(&arguments, &flags),
+        Command::Completions(arguments) => completions::run(&arguments),
+    })
+}

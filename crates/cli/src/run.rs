@@ -1,0 +1,142 @@
+//! The flags that every command shares, and the session that they describe.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use bytesize::ByteSize;
+use clap::{Args, ValueEnum};
+use modnim_conjecture::{Diagnostic, Engine, Options, Session, Shard};
+use modnim_report::verdict::counted;
+use modnim_solver::Budget;
+
+use crate::exit::Exit;
+use crate::{memory, terminal};
+
+const MOST_JOBS: usize = 1024;
+
+#[derive(Args)]
+#[command(next_help_heading = "Shared options")]
+pub struct Flags {
+    /// The number of threads [default: one for each core]
+    #[arg(long, short, global = true, value_name = "N", value_parser = jobs)]
+    jobs: Option<NonZeroUsize>,
+    /// Stop the whole run after this long, such as 90s or 2h; what is left is undecided
+    #[arg(long, global = true, value_name = "TIME", value_parser = humantime::parse_duration)]
+    timeout: Option<Duration>,
+    /// The most memory to use, such as 4GiB [default: 7/8 of the machine's]
+    #[arg(long, global = true, value_name = "SIZE")]
+    memory: Option<ByteSize>,
+    /// Keep decided games in this SQLite file, and go on from what it holds
+    #[arg(long, global = true, value_name = "FILE")]
+    pub store: Option<PathBuf>,
+    /// Do only part I of N of a table, with I from 0
+    #[arg(long, global = true, value_name = "I/N")]
+    pub shard: Option<Shard>,
+    /// Which solvers fill in tables
+    #[arg(long, global = true, value_enum, default_value_t)]
+    engine: EngineName,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+enum EngineName {
+    /// Search, or an automaton where that is cheaper
+    #[default]
+    Auto,
+    /// No automaton
+    Search,
+    /// Only the definition, with no symmetry
+    Reference,
+}
+
+/// The formats of a command that has only these two.
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    Json,
+}
+
+fn jobs(text: &str) -> Result<NonZeroUsize, String> {
+    let jobs = text
+        .parse()
+        .ok()
+        .filter(|jobs: &NonZeroUsize| jobs.get() <= MOST_JOBS);
+    jobs.ok_or_else(|| format!("give a number from 1 to {MOST_JOBS}"))
+}
+
+/// Reads the value of `--range`.
+pub fn range(text: &str) -> Result<(String, String), &'static str> {
+    let (name, range) = text
+        .split_once('=')
+        .filter(|(name, _)| !name.contains(".."))
+        .ok_or("write it like n=1..40")?;
+    Ok((name.trim().to_owned(), range.trim().to_owned()))
+}
+
+impl Flags {
+    /// The limits on time and memory, from now on.
+    pub fn budget(&self) -> Budget {
+        let budget = memory::budget(self.memory.map(|size| size.as_u64()));
+        self.timeout
+            .map_or(budget.clone(), |timeout| budget.within(timeout))
+    }
+
+    /// The settings for a session, with no progress bar and no handling of Ctrl-C.
+    pub fn options(&self) -> Options {
+        let mut options = Options::default();
+        options.engine = match self.engine {
+            EngineName::Auto => Engine::Auto,
+            EngineName::Search => Engine::Search,
+            EngineName::Reference => Engine::Reference,
+        };
+        options.jobs = self.jobs;
+        options.budget = self.budget();
+        options.store.clone_from(&self.store);
+        options.shard = self.shard;
+        options
+    }
+
+    /// Refuses `--shard` for a command that has no table to split.
+    pub fn unsharded(&self) -> Result<&Self, Diagnostic> {
+        match self.shard {
+            Some(_) => Err(Diagnostic::new("this command cannot be split into shards")
+                .with_hint("`--shard` is for `verify` and `table`")),
+            None => Ok(self),
+        }
+    }
+
+    /// Does `work` in a session, under a progress bar.
+    pub fn with_session<T>(&self, work: impl FnOnce(&mut Session) -> Exit<T>) -> Exit<T> {
+        with_session(self.options(), work)
+    }
+}
+
+/// Does `work` in a session, under a progress bar. Ctrl-C leaves the rest undecided.
+pub fn with_session<T>(
+    mut options: Options,
+    work: impl FnOnce(&mut Session) -> Exit<T>,
+) -> Exit<T> {
+    let (budget, store) = (options.budget.clone(), options.store.clone());
+    let mut interrupted = false;
+    // Without the handler Ctrl-C still ends the run, only with no report.
+    let _ = ctrlc::set_handler(move || match std::mem::replace(&mut interrupted, true) {
+        false => budget.interrupt(),
+        true => std::process::exit(130),
+    });
+    options.on_progress = Some(Box::new(terminal::advance_bar));
+
+    let mut session = Session::new(options)?;
+    terminal::start_bar("");
+    let result = work(&mut session);
+    terminal::clear_bar();
+    let (recalled, solved) = session.finish()?;
+    if let (Some(store), Ok(_)) = (store, &result) {
+        terminal::note(format_args!(
+            "{}: {} read from the store, {solved} solved",
+            store.display(),
+            counted(recalled, "game")
+        ));
+    }
+    result
+}

@@ -1,0 +1,137 @@
+//! Tables that are written a row at a time, so that they can be of any length.
+
+use std::io::{self, Write};
+use std::iter::zip;
+
+use modnim_conjecture::{Conjecture, Entry, Row};
+use serde_json::Value;
+
+use crate::json;
+
+/// The least width of a column of text.
+const WIDTH: usize = 4;
+
+/// Writes rows. Those that are undecided show a `?` as text, and are left out of CSV and JSON.
+pub struct Rows<'a, W: Write> {
+    conjecture: &'a Conjecture,
+    columns: Vec<&'a str>,
+    output: Output<W>,
+    /// The header waits for the first row, so that an error in the input prints no empty table.
+    started: bool,
+}
+
+enum Output<W: Write> {
+    Text(W),
+    Csv(Box<csv::Writer<W>>),
+    Json(W),
+}
+
+/// The names of the columns: the parameters, then `outcome` (and `grundy`) or `value`.
+pub fn columns(conjecture: &Conjecture) -> Vec<&str> {
+    let entries: &[&str] = match (&conjecture.statement().game, conjecture.has_grundy_values()) {
+        (Some(_), true) => &["outcome", "grundy"],
+        (Some(_), false) => &["outcome"],
+        (None, _) => &["value"],
+    };
+    conjecture
+        .parameters()
+        .iter()
+        .map(String::as_str)
+        .chain(entries.iter().copied())
+        .collect()
+}
+
+impl<'a, W: Write> Rows<'a, W> {
+    fn new(conjecture: &'a Conjecture, output: Output<W>) -> Self {
+        Rows {
+            conjecture,
+            columns: columns(conjecture),
+            output,
+            started: false,
+        }
+    }
+
+    /// Columns of plain text.
+    pub fn text(conjecture: &'a Conjecture, out: W) -> Self {
+        Rows::new(conjecture, Output::Text(out))
+    }
+
+    /// CSV with a header.
+    pub fn csv(conjecture: &'a Conjecture, out: W) -> Self {
+        Rows::new(
+            conjecture,
+            Output::Csv(Box::new(csv::Writer::from_writer(out))),
+        )
+    }
+
+    /// A JSON object a line.
+    pub fn json(conjecture: &'a Conjecture, out: W) -> Self {
+        Rows::new(conjecture, Output::Json(out))
+    }
+
+    /// Writes the next row.
+    pub fn push(&mut self, row: Row) -> io::Result<()> {
+        if !std::mem::replace(&mut self.started, true) {
+            self.write_cells(&self.columns.clone())?;
+        }
+        let entries: Vec<Value> = match (row.entry, &self.output) {
+            (Entry::Answer(answer), _) => {
+                let outcome = Value::from(answer.outcome().to_string());
+                [outcome]
+                    .into_iter()
+                    .chain(answer.grundy().map(Value::from))
+                    .collect()
+            }
+            (Entry::Value(value), Output::Json(_)) => vec![json::datum(value)],
+            (Entry::Value(value), _) => vec![value.to_string().into()],
+            (_, Output::Text(_)) => vec!["?".into()],
+            _ => return Ok(()),
+        };
+        if let Output::Json(out) = &mut self.output {
+            let mut object = json::point(self.conjecture, row.point);
+            object.extend(
+                self.columns[row.point.len()..]
+                    .iter()
+                    .map(|&name| name.to_owned())
+                    .zip(entries),
+            );
+            return writeln!(out, "{}", Value::Object(object));
+        }
+        let bare = |entry: Value| match entry {
+            Value::String(text) => text,
+            other => other.to_string(),
+        };
+        let cells = row
+            .point
+            .iter()
+            .map(ToString::to_string)
+            .chain(entries.into_iter().map(bare));
+        self.write_cells(&cells.collect::<Vec<_>>())
+    }
+
+    fn write_cells(&mut self, cells: &[impl AsRef<str>]) -> io::Result<()> {
+        match &mut self.output {
+            Output::Json(_) => Ok(()),
+            Output::Csv(out) => out
+                .write_record(cells.iter().map(|cell| cell.as_ref()))
+                .map_err(|error| match error.into_kind() {
+                    csv::ErrorKind::Io(error) => error,
+                    other => io::Error::other(format!("{other:?}")),
+                }),
+            Output::Text(out) => {
+                let padded = zip(cells, &self.columns).map(|(cell, name)| {
+                    format!("{:>1$}", cell.as_ref(), name.chars().count().max(WIDTH))
+                });
+                writeln!(out, "{}", padded.collect::<Vec<_>>().join("  "))
+            }
+        }
+    }
+
+    /// Writes out what is buffered.
+    pub fn flush(&mut self) -> io::Result<()> {
+        match &mut self.output {
+            Output::Text(out) | Output::Json(out) => out.flush(),
+            Output::Csv(out) => out.flush(),
+        }
+    }
+}

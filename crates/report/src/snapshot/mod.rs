@@ -1,0 +1,141 @@
+//! Snapshots: the statement, the verdict and the table, written for a reviewer.
+//!
+//! `docs/snapshots.md` defines the format. The text must not depend on the machine, the number of
+//! threads or the engine, so it holds nothing about how a point was decided.
+
+mod table;
+
+use std::fmt::Write;
+
+use modnim_conjecture::{Conjecture, Expect, Report, Row};
+use modnim_solver::strategy::Player;
+use similar::TextDiff;
+
+use crate::strategy::left_to_best;
+use crate::verdict::one_line;
+use table::Table;
+
+/// The first line of a snapshot's body.
+const FORMAT: &str = "modnim snapshot 1";
+/// What insta writes above the body for the test in `snapshots/`.
+const HEADER: &str = "---\nsource: snapshots/corpus.rs\n---\n";
+
+/// A snapshot in the making. Give it every row, then the report.
+pub struct Recorder<'a> {
+    conjecture: &'a Conjecture,
+    table: Table<'a>,
+}
+
+impl<'a> Recorder<'a> {
+    /// Starts with an empty table.
+    pub fn new(conjecture: &'a Conjecture) -> Self {
+        Recorder {
+            conjecture,
+            table: Table::new(conjecture),
+        }
+    }
+
+    /// Adds the next row.
+    pub fn push(&mut self, row: Row) {
+        self.table.push(row);
+    }
+
+    /// The body of the snapshot.
+    pub fn finish(self, report: &Report) -> String {
+        let mut body = format!("{FORMAT}\n");
+        for fields in [statement(self.conjecture), result(self.conjecture, report)] {
+            body.push('\n');
+            for (key, text) in fields {
+                let line = format!("{:8} {}", format!("{key}:"), one_line(&text));
+                let _ = writeln!(body, "{}", line.trim_end());
+            }
+        }
+        body + &self.table.finish()
+    }
+}
+
+/// Everything that the verdict rests on. Notes are left out, so that they can be edited freely.
+fn statement(conjecture: &Conjecture) -> Vec<(&'static str, String)> {
+    let statement = conjecture.statement();
+    let strategy = statement.strategy.as_ref();
+    let player = strategy.map(|strategy| match strategy.player {
+        Player::First => "first",
+        Player::Second => "second",
+        Player::Winner => "winner",
+    });
+    let single = [
+        ("title", statement.title.clone()),
+        ("source", statement.source.clone()),
+        ("status", statement.status.map(|status| status.to_string())),
+        ("game", statement.game.clone()),
+        ("value", statement.value.clone()),
+        ("where", statement.hypothesis.clone()),
+        ("claim", statement.claim.clone()),
+        (
+            "expect",
+            (statement.expect == Expect::Fails).then(|| "fails".to_owned()),
+        ),
+        ("prove", statement.prove.clone()),
+        ("slow", statement.slow.then(|| "true".to_owned())),
+        ("player", player.map(str::to_owned)),
+        ("play", strategy.map(|strategy| strategy.play.clone())),
+    ];
+    let mut fields: Vec<_> = single
+        .into_iter()
+        .filter_map(|(key, text)| Some((key, text?)))
+        .collect();
+    let mut definitions = statement.definitions.clone();
+    definitions.sort();
+    for (key, entries) in [("define", &definitions), ("range", &statement.ranges)] {
+        fields.extend(
+            entries
+                .iter()
+                .map(|(name, text)| (key, format!("{name} = {text}"))),
+        );
+    }
+    fields
+}
+
+fn result(conjecture: &Conjecture, report: &Report) -> Vec<(&'static str, String)> {
+    let mut fields = vec![
+        ("verdict", report.verdict.to_string()),
+        ("checked", report.checked.to_string()),
+    ];
+    if let Some(counterexample) = &report.counterexample {
+        fields.push(("counterexample", conjecture.describe(&counterexample.point)));
+    }
+    if !report.victories.is_empty() {
+        fields.push(("best", left_to_best(&report.victories)));
+    }
+    fields.extend(
+        report
+            .remarks
+            .iter()
+            .map(|remark| ("remark", remark.clone())),
+    );
+    fields
+}
+
+/// The contents of the `.snap` file that holds `body`.
+pub fn file(body: &str) -> String {
+    format!("{HEADER}{body}")
+}
+
+/// The body of a `.snap` file, whatever insta put in its header and git did to its line ends.
+pub fn body(file: &str) -> String {
+    let text = file.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    let below_header = text
+        .strip_prefix("---\n")
+        .and_then(|rest| rest.split_once("\n---\n"));
+    format!(
+        "{}\n",
+        below_header.map_or(&*text, |(_, body)| body).trim_end()
+    )
+}
+
+/// The lines that differ between two bodies, as a unified diff.
+pub fn diff(old: &str, new: &str) -> String {
+    let patience = std::time::Duration::from_secs(2);
+    let diff = TextDiff::configure().timeout(patience).diff_lines(old, new);
+    diff.unified_diff().context_radius(1).to_string()
+}
