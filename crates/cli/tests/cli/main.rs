@@ -1,0 +1,5 @@
+//! The `modnim` binary, run as a user runs it. One test binary keeps the build short.
+
+mod support;
+
+mod verify;
