@@ -81,16 +81,19 @@ impl FixedSteps {
         self.estimate().unwrap_or(Duration::MAX)
     }
 
+    /// The table of what is within reach.
     fn estimate(&self) -> Option<Duration> {
         let (forward, back) = self.reach();
-        let grundy = self.question == Question::Grundy;
-        let shape = (self.members.count_ones(), forward + back);
-        let milliseconds = match (back > 0, grundy, shape) {
-            (_, _, (0..=1, 0..=1)) | (_, _, (2, 2..=3)) => 1,
-            (false, _, (2, 4)) | (false, false, (3, 3)) => 10,
-            (false, true, (3, 3)) => 100,
-            (false, false, (2, 5)) => 500,
-            (true, false, (2, 4)) if self.question == Question::Outcome(Convention::Normal) => 300,
+        let normal = self.question == Question::Outcome(Convention::Normal);
+        let outcome = self.question != Question::Grundy;
+        let milliseconds = match (back > 0, self.members.count_ones(), forward + back) {
+            (_, 0..=2, 0..=3) => 1,
+            (_, 3, 3) | (false, 2, 4) => 10,
+            (true, 2, 4) => 40,
+            (false, 2, 5) if outcome => 400,
+            (true, 2, 5) if normal && forward == 2 => 500,
+            (false, 2, 6) | (false, 3, 4) if outcome => 20_000,
+            (false, 2, 7) if outcome => 600_000,
             _ => return None,
         };
         Some(Duration::from_millis(milliseconds))
@@ -103,10 +106,9 @@ fn reach(question: Question, both_ways: bool) -> &'static str {
         (Question::Grundy, false) => {
             "Grundy values are proved for two steps up to 4 or three up to 3"
         }
-        (Question::Grundy, true) => {
-            "Grundy values are proved for two opposite steps at most 3 apart"
+        (_, false) => "outcomes are proved for two steps up to 7 or three up to 4",
+        (_, true) => {
+            "steps in both directions are proved for two at most 4 apart or three at most 3 apart, and for {2, −3} in normal play"
         }
-        (_, false) => "outcomes are proved for two steps up to 5 or three up to 3",
-        (_, true) => "outcomes are proved for two opposite steps at most 4 apart",
     }
 }

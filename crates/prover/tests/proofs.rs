@@ -14,7 +14,7 @@ const MISERE: Question = Question::Outcome(Convention::Misere);
 const GRUNDY: Question = Question::Grundy;
 
 /// The checker solves boards up to 16 itself, so only larger ones test an automaton.
-const SEARCHED: u64 = 30;
+const SEARCHED: u64 = 44;
 
 static PROVER: LazyLock<Prover> = LazyLock::new(Prover::default);
 
@@ -56,7 +56,7 @@ fn searched(game: &Kotzig, question: Question) -> u32 {
 
 /// Compares every value that the theorem gives with the search, and counts those it leaves out.
 fn gaps(theorem: &Theorem, family: &Family, question: Question, largest: u64) -> usize {
-    let members = (theorem.from()..theorem.from() + 40).map(|t| (t, member(family, t)));
+    let members = (theorem.from()..theorem.from() + 60).map(|t| (t, member(family, t)));
     let mut gaps = 0;
     for (t, game) in members.filter(|(_, game)| game.size() <= largest) {
         match theorem.value(t) {
@@ -105,11 +105,13 @@ fn no_step_one_step_and_three_steps() {
 
 #[test]
 fn steps_in_both_directions() {
-    for steps in [[1, -1], [2, -1], [1, -2], [3, -1], [1, -3], [2, -2]] {
-        settles(&fixed(&steps), NORMAL, SEARCHED);
+    for question in [NORMAL, MISERE, GRUNDY] {
+        for steps in [[1, -1], [2, -1], [1, -2], [3, -1], [1, -3], [2, -2]] {
+            settles(&fixed(&steps), question, 26);
+        }
+        settles(&fixed(&[1, 2, -1]), question, 20);
     }
-    settles(&fixed(&[2, -1]), MISERE, SEARCHED);
-    settles(&fixed(&[2, -1]), GRUNDY, 26);
+    settles(&fixed(&[2, -3]), NORMAL, 60);
 }
 
 #[test]

@@ -6,7 +6,7 @@
 use modnim_solver::{Budget, Undecided};
 
 use super::OneWay;
-use crate::automaton::{Automaton, DEAD, FREE, State, VISITED, Vector, determinise};
+use crate::automaton::{Automaton, DEAD, FREE, LETTERS, State, VISITED, Vector, determinise};
 
 /// Reads a board and says which entries can occur with it: bit d − 1 for entry d.
 pub struct Boards(pub Automaton);
@@ -72,6 +72,24 @@ impl Boards {
         };
         let start = tracks((1..=game.width() as u8).map(begin).collect());
         let boards = determinise(start, step, entries, budget)?;
+        Ok(Boards(boards.minimal(budget)?))
+    }
+
+    /// A rough bound on the boards that `laps` laps can leave: each lap visits one of any `width`
+    /// cells in a row.
+    pub fn crowded(game: &OneWay, laps: usize, budget: &Budget) -> Result<Self, Undecided> {
+        // A state has a bit for each free cell among the last `width`.
+        let windows: State = 1 << game.width();
+        let after = |window: State, letter: usize| {
+            let window = (window << 1 | letter as State) % windows;
+            let crowded = window.count_ones() as usize + laps <= game.width();
+            if crowded { window } else { DEAD }
+        };
+        let next = (0..windows).map(|window| LETTERS.map(|letter| after(window, letter)));
+        let boards = Automaton {
+            next: next.collect(),
+            says: vec![(1 << game.width()) - 1; windows as usize],
+        };
         Ok(Boards(boards.minimal(budget)?))
     }
 

@@ -6,10 +6,11 @@
 //! determinised from the right ([`backward`]), minimised, and turned round ([`reversal`]).
 //!
 //! The automata stay small only because each lap looks at just the boards, and the entries to
-//! them, that earlier laps can leave ([`boards`]).
+//! them, that earlier laps can leave ([`boards`]). The first lap is searched instead ([`opening`]).
 
 mod backward;
 mod boards;
+mod opening;
 mod reversal;
 
 use modnim_solver::{Budget, Question, Undecided};
@@ -49,23 +50,38 @@ pub struct Lap {
 pub fn prove(game: &OneWay, budget: &Budget) -> Result<Vec<Lap>, Undecided> {
     // Each lap uses one of the first `width` cells, so the last of these finds no entry free.
     let mut boards = vec![Boards::empty(game)];
-    for lap in 0..game.width() {
-        boards.push(boards[lap].after_a_lap(game, budget)?);
+    for done in 1..=game.width() {
+        boards.push(if done == 1 || done + 1 < game.width() {
+            boards[done - 1].after_a_lap(game, budget)?
+        } else {
+            // So few cells are left that a rough bound does as well, and is far quicker to make.
+            Boards::crowded(game, done, budget)?
+        });
     }
 
     let silent = Automaton::silent();
     let mut laps: Vec<Lap> = Vec::new();
-    for boards in boards.iter().rev() {
+    let mut first = None;
+    for (done, boards) in boards.iter().enumerate().skip(1).rev() {
         let next = laps.last().map_or(&silent, |lap| &lap.forward);
         let guard = boards.guard(game, budget)?;
         let backward = backward::play_lap(game, &guard, next, budget)?;
-        let forward = Reversal::new(&backward, boards, budget)?.whole(budget)?;
+        let reversal = Reversal::new(&backward, boards, budget)?;
+        let forward = if done > 1 {
+            reversal.whole(budget)?
+        } else {
+            let (lap, part) = opening::play(game, &reversal, budget)?;
+            first = Some(lap);
+            part
+        };
+        drop(reversal);
         laps.push(Lap {
             guard,
             backward,
             forward,
         });
     }
+    laps.extend(first);
     laps.reverse();
     Ok(laps)
 }

@@ -11,10 +11,23 @@ use modnim_solver::{Budget, Undecided};
 use super::TwoWay;
 use super::word::Word;
 use crate::automaton::{Automaton, DEAD, LETTERS, Meter, State, VISITED};
-use crate::marks;
+use crate::marks::{self, UNKNOWN};
 
 /// The most steps that a game may have.
 const MOST_STEPS: usize = 4;
+
+/// The most by which the lengths of the words found together differ.
+const SPREAD: u32 = 12;
+
+/// The states after the front and some middle: of the automaton of positions, and of the guess on
+/// the word and on each option.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Run {
+    ends: u32,
+    position: State,
+    word: State,
+    options: [State; MOST_STEPS],
+}
 
 /// The two ends of a word.
 struct Ends {
@@ -49,9 +62,11 @@ impl Ends {
     }
 }
 
-/// Some of the shortest words whose value in `guess` is not what their options make it.
+/// Some of the shortest words of which `guess` does not say what their options make it, or says
+/// something though they are not among the `positions`.
 pub fn broken_at(
     game: &TwoWay,
+    positions: &Automaton,
     guess: &Automaton,
     budget: &Budget,
 ) -> Result<Vec<Word>, Undecided> {
@@ -64,34 +79,59 @@ pub fn broken_at(
 
     let mut seen = HashSet::default();
     let mut waiting = VecDeque::new();
-    for (index, ends) in all_ends.iter().enumerate() {
-        let mut states: [State; MOST_STEPS + 1] = [DEAD; _];
-        states[0] = ends.front.run(guess, 0);
-        for (state, (head, _)) in states[1..].iter_mut().zip(&ends.options) {
+    for (ends, index) in all_ends.iter().zip(0..) {
+        let mut options = [DEAD; MOST_STEPS];
+        for (state, (head, _)) in options.iter_mut().zip(&ends.options) {
             *state = head.run(guess, 0);
         }
-        seen.insert((index as u32, states));
-        waiting.push_back((index as u32, states, ends.front));
+        let run = Run {
+            ends: index,
+            position: ends.front.run(positions, 0),
+            word: ends.front.run(guess, 0),
+            options,
+        };
+        seen.insert(run);
+        waiting.push_back((run, ends.front));
     }
 
     let mut held = Meter::new(budget)?;
-    let mut broken = Vec::new();
-    while let Some((index, states, read)) = waiting.pop_front() {
+    let mut broken: Vec<Word> = Vec::new();
+    while let Some((run, read)) = waiting.pop_front() {
         held.tick(seen.len() * 88 + waiting.capacity() * 128)?;
-        let ends = &all_ends[index as usize];
-        let options = ends.options.iter().zip(&states[1..]);
-        let options = options.map(|((_, tail), &state)| guess.say(tail.run(guess, state)));
-        if guess.say(ends.back.run(guess, states[0])) != marks::rule(game.question, options) {
+        // Long words are slow to search, and mending the short ones mends most of them.
+        let too_long = |shortest: &Word| read.len + back > shortest.len + SPREAD;
+        if broken.len() > guess.len() || broken.first().is_some_and(too_long) {
+            break;
+        }
+        let ends = &all_ends[run.ends as usize];
+        let options = ends.options.iter().zip(run.options);
+        let options = options.map(|((_, tail), state)| guess.say(tail.run(guess, state)));
+        let said = guess.say(ends.back.run(guess, run.word));
+        let right = match positions.say(ends.back.run(positions, run.position)) {
+            UNKNOWN => said == UNKNOWN,
+            _ => said != UNKNOWN && said == marks::rule(game.question, options),
+        };
+        if !right {
             broken.push(read.then(ends.back)?);
-            if broken.len() > guess.len() {
-                break;
-            }
             continue;
         }
         for letter in LETTERS {
-            let states = states.map(|state| guess.step(state, letter));
-            if seen.insert((index, states)) {
-                waiting.push_back((index, states, read.then(Word::single(letter))?));
+            let position = positions.step(run.position, letter);
+            let option = |state| {
+                if position == DEAD {
+                    DEAD
+                } else {
+                    guess.step(state, letter)
+                }
+            };
+            let run = Run {
+                ends: run.ends,
+                position,
+                word: guess.step(run.word, letter),
+                options: run.options.map(option),
+            };
+            if seen.insert(run) {
+                waiting.push_back((run, read.then(Word::single(letter))?));
             }
         }
     }

@@ -37,13 +37,17 @@ pub struct Learner<'a> {
 }
 
 impl<'a> Learner<'a> {
-    pub fn new(game: &'a TwoWay, budget: &'a Budget) -> Result<Self, Undecided> {
+    pub fn new(
+        game: &'a TwoWay,
+        positions: &'a Automaton,
+        budget: &'a Budget,
+    ) -> Result<Self, Undecided> {
         let root = Node::Test {
             ending: Word::default(),
             children: SmallVec::new(),
         };
         let mut learner = Learner {
-            search: Search::new(game, budget)?,
+            search: Search::new(game, positions, budget)?,
             tree: vec![root],
             states: Vec::new(),
             held: Meter::new(budget)?,

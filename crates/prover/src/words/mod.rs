@@ -3,10 +3,11 @@
 //! A position is the word of the cells after the token. The [`learner`] guesses an automaton for
 //! its value from answers that [`search`] gives. The game's [`equation`] has one solution, so a
 //! guess that satisfies it for every word is right, and a word that breaks it leads to a position
-//! of which the guess is wrong.
+//! of which the guess is wrong. Only the words that can come up are learned ([`paths`]).
 
 mod equation;
 mod learner;
+mod paths;
 mod search;
 mod word;
 
@@ -33,12 +34,13 @@ impl TwoWay {
     }
 }
 
-/// An automaton that says the value of every word.
+/// An automaton that says the value of every position.
 pub fn prove(game: &TwoWay, budget: &Budget) -> Result<Automaton, Undecided> {
-    let mut learner = Learner::new(game, budget)?;
+    let positions = paths::positions(game, budget)?;
+    let mut learner = Learner::new(game, &positions, budget)?;
     loop {
-        let guess = learner.guess()?;
-        let broken = equation::broken_at(game, &guess, budget)?;
+        let guess = learner.guess()?.minimal(budget)?;
+        let broken = equation::broken_at(game, &positions, &guess, budget)?;
         if broken.is_empty() {
             return Ok(guess);
         }

@@ -6,8 +6,8 @@ use smallvec::SmallVec;
 
 use super::TwoWay;
 use super::word::Word;
-use crate::automaton::Meter;
-use crate::marks::{self, ILLEGAL, Marks};
+use crate::automaton::{Automaton, Meter};
+use crate::marks::{self, ILLEGAL, Marks, UNKNOWN};
 
 /// The memo starts afresh when it has this many positions.
 const REMEMBERED: usize = 3_500_000;
@@ -15,6 +15,7 @@ const REMEMBERED: usize = 3_500_000;
 /// A search that remembers positions from one word to the next.
 pub struct Search<'a> {
     game: &'a TwoWay,
+    positions: &'a Automaton,
     /// A run of this many visited cells cannot be jumped.
     wall: u32,
     /// A word's key is its bits under a leading 1.
@@ -23,18 +24,31 @@ pub struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(game: &'a TwoWay, budget: &'a Budget) -> Result<Self, Undecided> {
+    pub fn new(
+        game: &'a TwoWay,
+        positions: &'a Automaton,
+        budget: &'a Budget,
+    ) -> Result<Self, Undecided> {
         let (forward, back) = game.reach();
         Ok(Search {
             game,
+            positions,
             wall: forward.max(back),
             memo: HashMap::default(),
             held: Meter::new(budget)?,
         })
     }
 
-    /// The mark of the position `word`.
+    /// The mark of `word`, which is unknown if it cannot come up in a game.
     pub fn value(&mut self, word: Word) -> Result<Marks, Undecided> {
+        if word.is_in(self.positions) {
+            self.solve(word)
+        } else {
+            Ok(UNKNOWN)
+        }
+    }
+
+    fn solve(&mut self, word: Word) -> Result<Marks, Undecided> {
         let word = self.shortened(self.reachable(word));
         let key = word.free | 1 << word.len;
         let key = [key as u64, (key >> 64) as u64];
@@ -44,7 +58,7 @@ impl<'a> Search<'a> {
         let question = self.game.question;
         let mut moves = SmallVec::<[Marks; 4]>::new();
         for &step in &self.game.steps {
-            let mark = word.play(step).map_or(Ok(ILLEGAL), |w| self.value(w))?;
+            let mark = word.play(step).map_or(Ok(ILLEGAL), |w| self.solve(w))?;
             moves.push(mark);
             if question != Question::Grundy && mark == marks::value(0) {
                 break;

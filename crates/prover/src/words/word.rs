@@ -3,6 +3,7 @@
 use modnim_solver::Undecided;
 
 use crate::automaton::{Automaton, State};
+use crate::marks::UNKNOWN;
 
 /// A word of at most [`Word::LONGEST`] letters. Bit i is set if letter i, from 0, is *free*.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -63,6 +64,11 @@ impl Word {
             free: self.free >> place | self.take(place - 1).free << (self.len + 1 - place),
             len: self.len,
         })
+    }
+
+    /// Whether `automaton` says anything of the word.
+    pub fn is_in(self, automaton: &Automaton) -> bool {
+        automaton.say(self.run(automaton, 0)) != UNKNOWN
     }
 
     /// Where `automaton` gets to from `state` by reading the word.
