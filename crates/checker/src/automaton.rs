@@ -19,6 +19,11 @@ pub const LETTERS: [Letter; 2] = [Letter::Visited, Letter::Free];
 
 pub type State = u32;
 
+/// The marks of a state, padded with `?`.
+pub type Saying = [Mark; MAX_SPAN];
+
+pub const SILENCE: Saying = [Mark::UNKNOWN; MAX_SPAN];
+
 /// Reading starts in state 0. The dead state is stored like any other, as the last.
 #[derive(Deserialize)]
 #[serde(try_from = "Written")]
@@ -53,8 +58,7 @@ impl Automaton {
         word.iter().fold(state, |state, &a| self.next(state, a))
     }
 
-    /// The marks of a state, padded with `?`.
-    pub fn says(&self, state: State) -> &[Mark; MAX_SPAN] {
+    pub fn says(&self, state: State) -> &Saying {
         &self.says[state as usize].marks
     }
 
@@ -132,13 +136,13 @@ impl TryFrom<Written> for Automaton {
 #[derive(Deserialize)]
 #[serde(try_from = "String")]
 struct Says {
-    marks: [Mark; MAX_SPAN],
+    marks: Saying,
     length: u8,
 }
 
 impl Says {
     const NOTHING: Self = Self {
-        marks: [Mark::UNKNOWN; MAX_SPAN],
+        marks: SILENCE,
         length: 0,
     };
 }

@@ -4,16 +4,19 @@
 //! in state q, after the board as this lap has left it; and the token is to be put on the d-th
 //! cell of the unread rest y. V(y) gives each node its mark.
 //!
-//! What is known of y is stored as bytes: for each state r, whether the guard accepts y from r;
-//! and then, for each r that does, the marks of the nodes with that r. All other marks are `?`.
+//! V(y) is stored as the support of the guard, which is the states r that accept y, and for each
+//! r in turn the marks of the nodes with that r. All other marks are `?`.
+
+use std::iter::repeat_n;
 
 use crate::automaton::Letter::{Free, Visited};
-use crate::automaton::{Automaton, LETTERS, Letter, State};
+use crate::automaton::{Automaton, LETTERS, Letter, MAX_SPAN, State};
 use crate::error::{Result, require};
-use crate::explore::{Found, Knowledge, explore, insert};
+use crate::explore::{Found, Knowledge, Known, explore, insert};
 use crate::game::Rules;
 use crate::limits::Budget;
 use crate::mark::Mark;
+use crate::support::Supports;
 
 /// The (d, q) of a node.
 type Node = (u8, State);
@@ -32,12 +35,9 @@ pub fn check(
     let place = |r: State, node| nodes[r as usize].get_index_of(&node);
 
     let mut blocks = Vec::with_capacity(nodes.len());
-    let mut empty: Vec<u8> = (0..=guard.dead())
-        .map(|r| (guard.says(r)[0] == Mark::ONE).into())
-        .collect();
     for (nodes, r) in nodes.iter().zip(0..) {
         // Room for the places below, and for a few vectors in the making.
-        budget.take(nodes.len() * 8 * (rules.steps.len() + 2))?;
+        budget.take_each(nodes.len(), 8 * (rules.steps.len() + 2))?;
         let sources = LETTERS.map(|letter| {
             let sources = nodes
                 .iter()
@@ -47,34 +47,30 @@ pub fn check(
                 .filter_map(|node| Some(place(guard.next(r, letter), node)? as u32))
                 .collect()
         });
-        let landings = nodes.partition_point(|&(d, _)| d == 1);
         blocks.push(Block {
-            bytes: nodes.len().div_ceil(2),
-            landings,
+            nodes: nodes.len(),
+            landings: nodes.partition_point(|&(d, _)| d == 1),
             sources,
         });
-        if empty[r as usize] == 1 {
-            let marks = nodes.iter().map(|&(d, q)| match d {
-                1 => Mark::ILLEGAL,
-                _ => next.says(q)[usize::from(d) - 2],
-            });
-            Mark::pack(&marks.collect::<Vec<_>>(), &mut empty);
-        }
     }
 
-    let roots = roots
-        .iter()
-        .map(|&(r, node)| place(r, node).map(|index| (r, index)))
-        .collect();
+    let supports = Supports::new(guard, &mut budget)?;
+    let accepted = supports.states(0).iter().flat_map(|&r| &nodes[r as usize]);
+    let marks = accepted.map(|&(d, q)| match d {
+        1 => Mark::ILLEGAL,
+        _ => next.says(q)[usize::from(d) - 2],
+    });
+    let items = Mark::pack(&Vec::from_iter(marks));
+    let roots = roots.iter().map(|&(r, node)| Some((r, place(r, node)?)));
     let mut play = Play {
-        rules,
-        guard,
         backward,
-        roots,
+        steps: rules.steps.len(),
+        rule: rules.question.table(),
+        roots: roots.collect(),
         blocks,
-        marks: Vec::new(),
+        supports,
     };
-    explore(backward, 0, empty, &mut play, budget)
+    explore(backward, 0, Known { support: 0, items }, &mut play, budget)
 }
 
 /// The nodes of y from which `node` gets its mark for `letter` followed by y.
@@ -103,7 +99,7 @@ fn find_nodes(
     budget: &mut Budget,
 ) -> Result<Vec<Found<Node>>> {
     let states = guard.dead() as usize + 1;
-    budget.take(states * (size_of::<Found<Node>>() + size_of::<Block>() + 32))?;
+    budget.take_each(states, size_of::<(Found<Node>, Block)>())?;
     let mut nodes = vec![Found::default(); states];
     let mut waiting = roots.to_vec();
     while let Some((r, node)) = waiting.pop() {
@@ -111,8 +107,8 @@ fn find_nodes(
             continue;
         }
         insert(&mut nodes[r as usize], node, budget)?;
-        if waiting.capacity() - waiting.len() < rules.steps.len().max(2) {
-            budget.take(2 * size_of_val(&waiting[..]))?;
+        if waiting.capacity() < waiting.len() + MAX_SPAN {
+            budget.take_each(2, size_of_val(&waiting[..]))?;
         }
         for letter in LETTERS {
             let r = guard.next(r, letter);
@@ -128,8 +124,7 @@ fn find_nodes(
 
 /// The nodes that share a state r of the guard.
 struct Block {
-    /// The room that their marks take.
-    bytes: usize,
+    nodes: usize,
     /// How many have d = 1. They come first.
     landings: usize,
     /// For each letter a, the `sources` of each node in turn, as places in the block of r·a.
@@ -137,39 +132,37 @@ struct Block {
 }
 
 struct Play<'a> {
-    rules: &'a Rules,
-    guard: &'a Automaton,
     backward: &'a Automaton,
+    steps: usize,
+    rule: Vec<Mark>,
     /// For each entry, its r and its place in that block; `None` if r is dead.
     roots: Vec<Option<(State, usize)>>,
     blocks: Vec<Block>,
-    /// The block in the making.
-    marks: Vec<Mark>,
+    supports: Supports,
 }
 
 impl Play<'_> {
-    /// For each state r that accepts y, the marks of its block.
-    fn split<'k>(&self, known: &'k [u8]) -> Vec<Option<&'k [u8]>> {
-        let (accepts, mut rest) = known.split_at(self.blocks.len());
-        let blocks = self.blocks.iter().zip(accepts);
-        blocks
-            .map(|(block, &accepts)| {
-                if accepts == 1 {
-                    rest.split_off(..block.bytes)
-                } else {
-                    None
-                }
-            })
-            .collect()
+    /// For each state of the support, the place of the first mark of its block.
+    fn offsets(&self, v: &Known<u8>) -> Vec<usize> {
+        let mut end = 0;
+        let offset = |&r: &State| {
+            let start = end;
+            end += self.blocks[r as usize].nodes;
+            start
+        };
+        self.supports.states(v.support).iter().map(offset).collect()
     }
 }
 
 impl Knowledge<u8> for Play<'_> {
-    fn test(&mut self, state: State, known: &[u8]) -> Result<()> {
-        let v = self.split(known);
+    fn test(&self, state: State, v: &Known<u8>) -> Result<()> {
+        let (accepting, offsets) = (self.supports.states(v.support), self.offsets(v));
+        let mark = |(r, place): (State, usize)| {
+            let place = offsets[accepting.binary_search(&r).ok()?] + place;
+            Some(Mark::unpack(v.items[place / 2])[place % 2])
+        };
         for ((claimed, root), entry) in self.backward.says(state).iter().zip(&self.roots).zip(1..) {
-            let known = root.and_then(|(r, index)| Some(Mark::unpack(v[r as usize]?, index)));
-            let known = known.unwrap_or(Mark::UNKNOWN);
+            let known = root.and_then(mark).unwrap_or(Mark::UNKNOWN);
             require!(
                 claimed.follows_from(known),
                 Wrong,
@@ -179,28 +172,29 @@ impl Knowledge<u8> for Play<'_> {
         Ok(())
     }
 
-    fn advance(&mut self, known: &[u8], letter: Letter, next: &mut Vec<u8>) {
-        let v = self.split(known);
-        let rest = |r| v[self.guard.next(r, letter) as usize];
-        next.extend((0..=self.guard.dead()).map(|r| u8::from(rest(r).is_some())));
-        for (block, r) in self.blocks.iter().zip(0..) {
-            let Some(rest) = rest(r) else { continue };
-            let mark = |&place: &u32| Mark::unpack(rest, place as usize);
-            let mut sources = &block.sources[letter as usize][..];
-            self.marks.clear();
-            if letter == Visited {
-                self.marks.resize(block.landings, Mark::ILLEGAL);
+    fn advance(&mut self, v: &Known<u8>, a: Letter, budget: &mut Budget) -> Result<Known<u8>> {
+        let offsets = self.offsets(v);
+        let old = Vec::from_iter(v.items.iter().map(|&byte| Mark::unpack(byte))).into_flattened();
+        let (shift, accepting) = self.supports.shift(v.support, a, budget)?;
+        let mut marks = Vec::with_capacity(old.len());
+        for (&r, &place) in accepting.iter().zip(&shift.places) {
+            let (block, rest) = (&self.blocks[r as usize], &old[offsets[place as usize]..]);
+            let mark = |&place: &u32| rest[place as usize];
+            let mut passes = &block.sources[a as usize][..];
+            if a == Visited {
+                marks.extend(repeat_n(Mark::ILLEGAL, block.landings));
             } else {
-                let Rules {
-                    question, steps, ..
-                } = self.rules;
-                let moves = sources.chunks_exact(steps.len()).take(block.landings);
-                self.marks
-                    .extend(moves.map(|moves| question.rule(moves.iter().map(mark))));
-                sources = &sources[block.landings * steps.len()..];
+                let landings;
+                (landings, passes) = passes.split_at(block.landings * self.steps);
+                let rule =
+                    |moves: &[u32]| self.rule[moves.iter().fold(0, |set, m| set | mark(m).bit())];
+                marks.extend(landings.chunks_exact(self.steps).map(rule));
             }
-            self.marks.extend(sources.iter().map(mark));
-            Mark::pack(&self.marks, next);
+            marks.extend(passes.iter().map(mark));
         }
+        Ok(Known {
+            support: shift.support,
+            items: Mark::pack(&marks),
+        })
     }
 }

@@ -16,19 +16,31 @@ pub type Found<T> = IndexSet<T, foldhash::fast::RandomState>;
 pub fn insert<T: Hash + Eq>(found: &mut Found<T>, item: T, budget: &mut Budget) -> Result<usize> {
     if found.len() == found.capacity() {
         // The set doubles. Each item comes with a hash and up to two slots of an index.
-        budget.take(2 * (found.len() + 4) * (size_of::<T>() + 26))?;
+        budget.take_each(2 * (found.len() + 4), size_of::<T>() + 26)?;
         found.try_reserve(1).map_err(|_| CheckError::OutOfMemory)?;
     }
     Ok(found.insert_full(item).0)
 }
 
 /// What is known of a word, in a form that also gives what is known after one more letter.
+#[derive(PartialEq, Eq, Hash)]
+pub struct Known<T> {
+    /// In a lap, the number of the support that the items belong to. Otherwise 0.
+    pub support: usize,
+    pub items: Vec<T>,
+}
+
 pub trait Knowledge<T> {
     /// Tests what `state` claims of a word against what is `known` of it.
-    fn test(&mut self, state: State, known: &[T]) -> Result<()>;
+    fn test(&self, state: State, known: &Known<T>) -> Result<()>;
 
-    /// Appends to `next` what is known after one more letter.
-    fn advance(&mut self, known: &[T], letter: Letter, next: &mut Vec<T>);
+    /// What is known after one more letter. The caller pays for its items.
+    fn advance(
+        &mut self,
+        known: &Known<T>,
+        letter: Letter,
+        budget: &mut Budget,
+    ) -> Result<Known<T>>;
 }
 
 /// Tests every pair (state of `claimant`, what is known) that some word leads to from the pair
@@ -36,32 +48,85 @@ pub trait Knowledge<T> {
 pub fn explore<T: Copy + Hash + Eq>(
     claimant: &Automaton,
     state: State,
-    known: Vec<T>,
+    known: Known<T>,
     knowledge: &mut impl Knowledge<T>,
     mut budget: Budget,
 ) -> Result<()> {
-    let mut found = Found::default();
-    insert(&mut found, (state, known), &mut budget)?;
-    let mut next = (state, Vec::new());
+    let mut pairs = Pairs {
+        pairs: Found::default(),
+        pieces: Found::default(),
+    };
+    pairs.add(state, &known, &mut budget)?;
     let mut done = 0;
-    while let Some((state, known)) = found.get_index(done) {
+    while let Some((state, known)) = pairs.get(done) {
         budget.poll()?;
-        knowledge.test(*state, known)?;
+        knowledge.test(state, &known)?;
         for letter in LETTERS {
-            let (state, known) = &found[done];
-            next.0 = claimant.next(*state, letter);
-            if next.0 == claimant.dead() {
-                continue;
-            }
-            next.1.clear();
-            knowledge.advance(known, letter, &mut next.1);
-            if !found.contains(&next) {
-                // The allocator needs a little for itself.
-                budget.take(size_of_val(&next.1[..]) + 32)?;
-                insert(&mut found, next.clone(), &mut budget)?;
+            let state = claimant.next(state, letter);
+            if state != claimant.dead() {
+                let known = knowledge.advance(&known, letter, &mut budget)?;
+                pairs.add(state, &known, &mut budget)?;
             }
         }
         done += 1;
     }
     Ok(())
+}
+
+const PIECE: usize = 256;
+
+/// The pairs found so far. Long vectors have much in common, so each is cut into pieces, and
+/// every piece is kept once.
+struct Pairs<T> {
+    pairs: Found<Pair<T>>,
+    pieces: Found<[T; PIECE]>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct Pair<T> {
+    state: State,
+    support: usize,
+    /// The numbers of the whole pieces, and then the items that are left.
+    pieces: Box<[u32]>,
+    rest: Box<[T]>,
+}
+
+impl<T: Copy + Hash + Eq> Pairs<T> {
+    fn add(&mut self, state: State, known: &Known<T>, budget: &mut Budget) -> Result<()> {
+        let (whole, rest) = known.items.as_chunks();
+        let mut pieces = Vec::with_capacity(whole.len());
+        for &piece in whole {
+            let number = insert(&mut self.pieces, piece, budget)?;
+            pieces.push(u32::try_from(number).map_err(|_| CheckError::OutOfMemory)?);
+        }
+        // The allocator needs a little for itself.
+        let bytes = size_of_val(&pieces[..]) + size_of_val(rest) + 48;
+        let pair = Pair {
+            state,
+            support: known.support,
+            pieces: pieces.into(),
+            rest: rest.into(),
+        };
+        let count = self.pairs.len();
+        if insert(&mut self.pairs, pair, budget)? == count {
+            budget.take(bytes)?;
+        }
+        Ok(())
+    }
+
+    fn get(&self, index: usize) -> Option<(State, Known<T>)> {
+        let pair = self.pairs.get_index(index)?;
+        let pieces = pair
+            .pieces
+            .iter()
+            .map(|&number| &self.pieces[number as usize][..]);
+        let items = Vec::from_iter(pieces.chain([&pair.rest[..]])).concat();
+        Some((
+            pair.state,
+            Known {
+                support: pair.support,
+                items,
+            },
+        ))
+    }
 }

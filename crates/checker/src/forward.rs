@@ -3,68 +3,46 @@
 //! What is known of x is W(x): for each state b, what `backward` says after starting in b and
 //! reading x from its last letter to its first. So W(x a)[b] = W(x)[b·a].
 //!
-//! For most b that is `?` throughout. So W(x) is stored as a bit for each b, set if anything is
-//! said, and then the number of the saying for each bit that is set.
+//! W(x) is stored as the support of `backward`, and the number of the saying for each b in it.
 
-use crate::automaton::{Automaton, LETTERS, Letter, MAX_SPAN, State};
+use crate::automaton::{Automaton, Letter, SILENCE, Saying, State};
 use crate::error::{Result, require};
-use crate::explore::{Found, Knowledge, explore, insert};
+use crate::explore::{Found, Knowledge, Known, explore, insert};
 use crate::limits::Budget;
-use crate::mark::Mark;
+use crate::support::Supports;
 
-type Saying = [Mark; MAX_SPAN];
-
-const SILENCE: Saying = [Mark::UNKNOWN; MAX_SPAN];
 const MAX_SAYINGS: usize = 1 << 16;
 
 pub fn check(forward: &Automaton, backward: &Automaton, mut budget: Budget) -> Result<()> {
-    let states = backward.dead() as usize + 1;
-    budget.take(states * 128)?;
+    let supports = Supports::new(backward, &mut budget)?;
+    let (mut sayings, mut items) = (Found::default(), Vec::new());
+    for &b in supports.states(0) {
+        let number = insert(&mut sayings, backward.says(b), &mut budget)?;
+        require!(
+            number < MAX_SAYINGS,
+            Malformed,
+            "`backward` says more than {MAX_SAYINGS} different things"
+        );
+        items.push(number as u16);
+    }
     let mut mirror = Mirror {
         forward,
-        sayings: Found::default(),
-        before: LETTERS.map(|_| vec![Vec::new(); states]),
-        numbers: vec![0; states],
+        sayings,
+        supports,
     };
-    let mut empty = vec![0; states.div_ceil(16)];
-    for b in 0..backward.dead() {
-        for letter in LETTERS {
-            mirror.before[letter as usize][backward.next(b, letter) as usize].push(b);
-        }
-        if backward.says(b) != &SILENCE {
-            let number = insert(&mut mirror.sayings, backward.says(b), &mut budget)?;
-            require!(
-                number < MAX_SAYINGS,
-                Malformed,
-                "`backward` says more than {MAX_SAYINGS} different things"
-            );
-            set(&mut empty, b);
-            empty.push(number as u16);
-        }
-    }
-    explore(forward, 0, empty, &mut mirror, budget)
+    explore(forward, 0, Known { support: 0, items }, &mut mirror, budget)
 }
 
 struct Mirror<'a> {
     forward: &'a Automaton,
     sayings: Found<&'a Saying>,
-    /// For each letter a and state c of `backward`, the states b with b·a = c.
-    before: [Vec<Vec<State>>; 2],
-    /// The vector in the making, with a place for every b.
-    numbers: Vec<u16>,
-}
-
-impl Mirror<'_> {
-    fn split<'w>(&self, w: &'w [u16]) -> (&'w [u16], &'w [u16]) {
-        w.split_at(self.numbers.len().div_ceil(16))
-    }
+    supports: Supports,
 }
 
 impl Knowledge<u16> for Mirror<'_> {
-    fn test(&mut self, state: State, w: &[u16]) -> Result<()> {
-        let (bits, numbers) = self.split(w);
-        let known = match members(bits).next() {
-            Some(0) => self.sayings[usize::from(numbers[0])],
+    fn test(&self, state: State, w: &Known<u16>) -> Result<()> {
+        let known = match self.supports.states(w.support) {
+            [0, ..] => self.sayings[usize::from(w.items[0])],
             _ => &SILENCE,
         };
         for ((claimed, &known), entry) in self.forward.says(state).iter().zip(known).zip(1..) {
@@ -77,31 +55,11 @@ impl Knowledge<u16> for Mirror<'_> {
         Ok(())
     }
 
-    fn advance(&mut self, w: &[u16], letter: Letter, next: &mut Vec<u16>) {
-        let (bits, numbers) = self.split(w);
-        let mut next_bits = vec![0; bits.len()];
-        for (c, &number) in members(bits).zip(numbers) {
-            for &b in &self.before[letter as usize][c] {
-                set(&mut next_bits, b);
-                self.numbers[b as usize] = number;
-            }
-        }
-        next.extend(&next_bits);
-        next.extend(members(&next_bits).map(|b| self.numbers[b]));
-    }
-}
-
-fn set(bits: &mut [u16], b: State) {
-    bits[b as usize / 16] |= 1 << (b % 16);
-}
-
-/// The places of the bits that are set, in increasing order.
-fn members(bits: &[u16]) -> impl Iterator<Item = usize> {
-    bits.iter().enumerate().flat_map(|(index, &(mut word))| {
-        std::iter::from_fn(move || {
-            let lowest = word.trailing_zeros() as usize;
-            word &= word.checked_sub(1)?;
-            Some(16 * index + lowest)
+    fn advance(&mut self, w: &Known<u16>, a: Letter, budget: &mut Budget) -> Result<Known<u16>> {
+        let (shift, _) = self.supports.shift(w.support, a, budget)?;
+        Ok(Known {
+            support: shift.support,
+            items: shift.places.iter().map(|&i| w.items[i as usize]).collect(),
         })
-    })
+    }
 }

@@ -24,7 +24,7 @@
 //! | `format.rs`, `automaton.rs` | the file and its automata |
 //! | `explore.rs` | the search that tests a claim on every word |
 //! | `words.rs` | proof by words |
-//! | `laps.rs`, `backward.rs`, `forward.rs` | proof by laps, and its two checks |
+//! | `laps.rs`, `support.rs`, `backward.rs`, `forward.rs` | proof by laps, and its two checks |
 //! | `game.rs` | fixed steps on a cycle of any size |
 //! | `algebra.rs`, `reduction.rs`, `class.rs` | from a family of games to fixed steps |
 //! | `periodic.rs`, `theorem.rs`, `print.rs` | the statement that has been proved |
@@ -45,6 +45,7 @@ mod mark;
 mod periodic;
 mod print;
 mod reduction;
+mod support;
 mod theorem;
 mod words;
 

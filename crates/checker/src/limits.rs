@@ -46,6 +46,11 @@ impl<'a> Budget<'a> {
         granted.map_err(|_| CheckError::OutOfMemory)
     }
 
+    /// Takes `bytes` for each of `count` items.
+    pub fn take_each(&mut self, count: usize, bytes: usize) -> Result<()> {
+        self.take(count.saturating_mul(bytes))
+    }
+
     /// Like `take`, for memory that is freed at once.
     pub fn afford(mut self, bytes: usize) -> Result<()> {
         self.take(bytes)

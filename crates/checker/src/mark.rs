@@ -29,16 +29,21 @@ impl Mark {
         self == Self::UNKNOWN || self == known
     }
 
-    /// Appends `marks` to `bytes`, two to a byte.
-    pub fn pack(marks: &[Self], bytes: &mut Vec<u8>) {
+    /// Stores `marks` two to a byte.
+    pub fn pack(marks: &[Self]) -> Vec<u8> {
         let (pairs, odd) = marks.as_chunks();
-        bytes.extend(pairs.iter().map(|[a, b]| a.0 + 16 * b.0));
-        bytes.extend(odd.iter().map(|a| a.0));
+        let pairs = pairs.iter().map(|[a, b]| a.0 + 16 * b.0);
+        pairs.chain(odd.iter().map(|a| a.0)).collect()
     }
 
-    /// Reads one of the marks that `pack` stored.
-    pub fn unpack(bytes: &[u8], index: usize) -> Self {
-        Self((bytes[index / 2] >> (index % 2 * 4)) % 16)
+    /// The two marks that `pack` stored in a byte.
+    pub fn unpack(byte: u8) -> [Self; 2] {
+        [Self(byte % 16), Self(byte / 16)]
+    }
+
+    /// The set of this mark alone, as a bit.
+    pub fn bit(self) -> usize {
+        1 << self.0
     }
 }
 
@@ -66,9 +71,17 @@ pub enum Question {
 impl Question {
     /// The mark of a position from the marks of its moves, of which there are at most nine.
     pub fn rule(self, moves: impl IntoIterator<Item = Mark>) -> Mark {
-        let bit = |mark: Mark| 1u32 << mark.0;
-        let options = moves.into_iter().fold(0, |set, m| set | bit(m)) & !bit(Mark::ILLEGAL);
-        let has = |mark| options & bit(mark) != 0;
+        self.rule_on(moves.into_iter().fold(0, |set, mark| set | mark.bit()))
+    }
+
+    /// The rule for every set of marks, which is faster to look up than to apply.
+    pub fn table(self) -> Vec<Mark> {
+        (0..1 << SIGNS.len()).map(|set| self.rule_on(set)).collect()
+    }
+
+    fn rule_on(self, moves: usize) -> Mark {
+        let options = moves & !Mark::ILLEGAL.bit();
+        let has = |mark: Mark| options & mark.bit() != 0;
         match self {
             Self::Normal | Self::Misere if has(Mark::ZERO) => Mark::ONE,
             _ if has(Mark::UNKNOWN) => Mark::UNKNOWN,

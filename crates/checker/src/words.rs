@@ -6,7 +6,7 @@
 use crate::automaton::Letter::{Free, Visited};
 use crate::automaton::{Automaton, LETTERS, Letter, State};
 use crate::error::{Result, require};
-use crate::explore::{Knowledge, explore};
+use crate::explore::{Knowledge, Known, explore};
 use crate::game::{FIRST_LARGE, Rules};
 use crate::limits::Budget;
 use crate::mark::{Mark, Question};
@@ -19,7 +19,7 @@ pub fn check(rules: &Rules, automaton: &Automaton, budget: Budget) -> Result<Vec
     for bits in 0..1 << span {
         let ends: Vec<Letter> = (0..span).map(|i| LETTERS[bits >> i & 1]).collect();
         let (u, v) = ends.split_at(rules.ahead);
-        let (heads, tails) = (rules.steps.iter())
+        let (items, tails) = (rules.steps.iter())
             .filter_map(|&step| play(u, v, step))
             .map(|(head, tail)| (automaton.read(0, &head), tail))
             .unzip();
@@ -29,6 +29,7 @@ pub fn check(rules: &Rules, automaton: &Automaton, budget: Budget) -> Result<Vec
             v,
             tails,
         };
+        let heads = Known { support: 0, items };
         explore(automaton, automaton.read(0, u), heads, &mut options, budget)?;
     }
     Ok(rules
@@ -59,10 +60,11 @@ struct Options<'a> {
 }
 
 impl Knowledge<State> for Options<'_> {
-    fn test(&mut self, state: State, options: &[State]) -> Result<()> {
+    fn test(&self, state: State, options: &Known<State>) -> Result<()> {
         let mark = |state, tail| self.automaton.says(self.automaton.read(state, tail))[0];
         let claimed = mark(state, self.v);
         let moves = options
+            .items
             .iter()
             .zip(&self.tails)
             .map(|(&q, tail)| mark(q, tail));
@@ -76,8 +78,18 @@ impl Knowledge<State> for Options<'_> {
         Ok(())
     }
 
-    fn advance(&mut self, options: &[State], letter: Letter, next: &mut Vec<State>) {
-        next.extend(options.iter().map(|&q| self.automaton.next(q, letter)));
+    fn advance(
+        &mut self,
+        options: &Known<State>,
+        letter: Letter,
+        _: &mut Budget,
+    ) -> Result<Known<State>> {
+        let items = options
+            .items
+            .iter()
+            .map(|&q| self.automaton.next(q, letter))
+            .collect();
+        Ok(Known { support: 0, items })
     }
 }
 
