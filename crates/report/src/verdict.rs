@@ -139,6 +139,10 @@ fn explanation(counterexample: &Counterexample) -> Vec<String> {
     lines.extend(
         parts
             .iter()
+            // The line above has said that already.
+            .filter(|(part, _)| {
+                answer.is_none() || !["P", "N", "P1", "P2", "grundy"].contains(&&**part)
+            })
             .map(|(part, value)| format!("`{part}` is {value}")),
     );
     lines.extend(refutation.iter().flat_map(|refutation| {

@@ -2,4 +2,7 @@
 
 mod support;
 
+mod limits;
+mod manual;
+mod snapshots;
 mod verify;

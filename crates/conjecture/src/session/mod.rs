@@ -35,7 +35,10 @@ pub struct Session {
 impl Session {
     /// Starts the threads, and opens the store if there is one.
     pub fn new(options: Options) -> Result<Self, Diagnostic> {
-        let threads = ThreadPoolBuilder::new().num_threads(options.jobs.map_or(0, Into::into));
+        // A recursive definition outgrows a smaller stack, and would pay for that at every point.
+        let threads = ThreadPoolBuilder::new()
+            .stack_size(16 << 20)
+            .num_threads(options.jobs.map_or(0, Into::into));
         let pool = threads.build().map_err(|error| {
             Diagnostic::new(format!("cannot start the threads: {error}"))
                 .with_hint("ask for fewer with `--jobs`")

@@ -78,6 +78,10 @@ impl Session {
         let to_prove: Vec<_> = to_prove
             .filter(|_| self.solvers.options.shard.is_none())
             .collect();
+        // A proof that runs out of time should not take its own table with it.
+        if to_prove.len() < 2 {
+            return;
+        }
         self.pool.install(|| {
             to_prove
                 .into_iter()
@@ -190,7 +194,7 @@ impl Session {
                         .is_none_or(|first| point[..] < first.point[..])
                     {
                         setbacks.counterexample =
-                            Some(counterexample(conjecture, &point, explanation));
+                            Some(counterexample(conjecture, &point, *explanation));
                     }
                 }
             }

@@ -23,7 +23,7 @@ pub enum Settled {
     /// It is true for all of them, given these theorems.
     Holds(Vec<Arc<Theorem>>),
     /// It is false at this point, and true at every lower value of the parameter.
-    Fails(Point, Explanation),
+    Fails(Point, Box<Explanation>),
     /// It is true below this point, and what stands in the way there is this.
     Open(Point, Halt),
 }
@@ -65,7 +65,9 @@ impl<'a> Evaluator<'a> {
             let (first_wide, stride_wide) = (i128::from(first), i128::from(stride));
             // What is left of this piece: where it starts, in how many classes, and their stride.
             let (rest, classes) = match (truth, piece.horizon) {
-                (Ok(false), _) => return Settled::Fails(moved_to(first), self.explain(claim)),
+                (Ok(false), _) => {
+                    return Settled::Fails(moved_to(first), self.explain(claim).into());
+                }
                 (Ok(true), None) => (Some(first_wide), 0),
                 (Ok(true), Some(u)) => (
                     u.checked_mul(stride_wide)

@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use anstyle::{AnsiColor, Style};
-use modnim_conjecture::{Conjecture, Diagnostic};
+use modnim_conjecture::{Conjecture, Diagnostic, Expect, Verdict};
 use modnim_report::json;
 use modnim_report::verdict::{counted, details, extent, quoted};
 use serde_json::Value;
@@ -139,7 +139,17 @@ impl Printer {
                 &message,
             )?;
         }
-        self.count(verdict, status, &file);
+        let is_refuted =
+            report.verdict == Verdict::Fails && conjecture.statement().expect == Expect::Fails;
+        self.count(
+            if is_refuted {
+                "fails as expected".to_owned()
+            } else {
+                verdict
+            },
+            status,
+            &file,
+        );
         Ok(())
     }
 
@@ -193,7 +203,7 @@ impl Printer {
             let counts: String = self
                 .verdicts
                 .iter()
-                .map(|(verdict, count)| format!(", {count} {verdict}"))
+                .map(|(verdict, count)| format!(", {verdict}: {count}"))
                 .collect();
             let troubles: String = self
                 .troubles
@@ -209,9 +219,9 @@ impl Printer {
                 },
             );
             terminal::say(format_args!(
-                "\n{}{}. {style}{ending}{style:#}{troubles}",
+                "\n{} ({}). {style}{ending}{style:#}{troubles}",
                 counted(total, "file"),
-                counts.replacen(',', ":", 1)
+                counts.trim_start_matches(", ")
             ))?;
         }
         Ok(status)

@@ -1,0 +1,30 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  check:
+    runs-on: ubuntu-latest
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # the summary compares two revisions
+      - run: rustup toolchain install 1.95 --profile minimal --component clippy,rustfmt && rustup override set 1.95
+      - id: ci
+        run: .ci/run
+      # A failed test stops .ci/run before verify has marked the lines at fault.
+      - name: Annotate the conjecture files
+        if: failure() && steps.ci.outcome == 'failure'
+        run: cargo xtask verify
+      - name: Summarise the changes to the snapshots
+        if: ${{ !cancelled() && github.event_name == 'pull_request' }}
+        env:
+          BASE: ${{ github.event.pull_request.base.sha }}
+        run: cargo xtask diff "$BASE" HEAD >> "$GITHUB_STEP_SUMMARY"

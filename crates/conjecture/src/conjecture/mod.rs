@@ -1,0 +1,206 @@
+//! A statement whose expressions have been parsed and found to fit together.
+
+mod compile;
+mod texts;
+
+use std::io::Read;
+use std::path::Path;
+
+use modnim_language::{Datum, Error, Expr, Program, Span};
+
+use crate::diagnostic::Diagnostic;
+use crate::file::{self, MOST_BYTES};
+use crate::statement::{Slot, Statement};
+use texts::Texts;
+
+/// What the table of a conjecture shows.
+#[derive(Debug)]
+pub(crate) enum Subject {
+    Game(Expr),
+    Value(Expr),
+    Nothing,
+}
+
+/// A claim, or just a table, that is ready to be checked.
+#[derive(Debug)]
+pub struct Conjecture {
+    texts: Texts,
+    pub(crate) program: Program,
+    pub(crate) subject: Subject,
+    pub(crate) hypothesis: Option<Expr>,
+    pub(crate) claim: Option<Expr>,
+    /// One for each parameter.
+    pub(crate) ranges: Vec<Expr>,
+    /// The place among the parameters of the one to prove the claim for.
+    pub(crate) prove: Option<usize>,
+    grundy: bool,
+}
+
+impl Conjecture {
+    /// Reads a conjecture file.
+    pub fn read(path: &Path) -> Result<Self, Diagnostic> {
+        let name = path.display().to_string();
+        let mut bytes = Vec::new();
+        std::fs::File::open(path)
+            .and_then(|file| file.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes))
+            .map_err(|error| Diagnostic::new(format!("cannot read {name}: {error}")))?;
+        if bytes.len() > MOST_BYTES {
+            return Err(file::too_large(&name));
+        }
+        let text = str::from_utf8(&bytes).map_err(|error| {
+            let line = bytes[..error.valid_up_to()]
+                .split(|&byte| byte == b'\n')
+                .count();
+            Diagnostic::new(format!("{name}:{line}: the file is not UTF-8"))
+                .with_hint("save it again with the encoding UTF-8")
+        })?;
+        Conjecture::parse(&name, text)
+    }
+
+    /// Reads the text of a conjecture file. Errors call it `name`.
+    pub fn parse(name: &str, text: &str) -> Result<Self, Diagnostic> {
+        let (statement, origin) = file::read(name, text)?;
+        Conjecture::compile(Texts::new(statement, Some(origin)))
+    }
+
+    /// Parses the expressions of `statement`.
+    pub fn new(statement: Statement) -> Result<Self, Diagnostic> {
+        Conjecture::compile(Texts::new(statement, None))
+    }
+
+    /// The table of `expression`, a game or a number, over `ranges` wherever `hypothesis` is true.
+    pub fn table(
+        expression: &str,
+        ranges: &[(String, String)],
+        hypothesis: Option<&str>,
+    ) -> Result<Self, Diagnostic> {
+        let mut statement = Statement {
+            game: Some(expression.to_owned()),
+            hypothesis: hypothesis.map(str::to_owned),
+            ranges: ranges.to_vec(),
+            ..Statement::default()
+        };
+        let as_a_game = Conjecture::new(statement.clone())?;
+        let texts = &as_a_game.texts;
+        let parsed = texts
+            .source(Slot::Game)
+            .and_then(|source| as_a_game.program.parse(source).ok());
+        if parsed.is_some_and(|expr| expr.is_game()) {
+            return Ok(as_a_game);
+        }
+        statement.value = statement.game.take();
+        Conjecture::new(statement)
+    }
+
+    /// The same with another range for `parameter`, if it has a parameter of that name.
+    pub fn with_range(self, parameter: &str, range: &str) -> Result<Self, Diagnostic> {
+        let Some(index) = self
+            .statement()
+            .ranges
+            .iter()
+            .position(|(name, _)| name == parameter)
+        else {
+            return Ok(self);
+        };
+        let mut texts = self.texts;
+        range.clone_into(&mut texts.statement.ranges[index].1);
+        if let Some(origin) = &mut texts.origin {
+            origin.places.remove(&Slot::Range(index));
+        }
+        Conjecture::compile(texts)
+    }
+
+    /// The same with Grundy values in its table.
+    pub fn with_grundy_values(mut self) -> Result<Self, Diagnostic> {
+        if let Subject::Value(_) = self.subject {
+            return Err(self.texts.refuse(
+                Slot::Value,
+                "only a game has Grundy values",
+                "leave out `--grundy`",
+            ));
+        }
+        self.grundy = true;
+        Ok(self)
+    }
+
+    /// What it says.
+    pub fn statement(&self) -> &Statement {
+        &self.texts.statement
+    }
+
+    /// The parameters in the table's order. `±` in the game adds a last one, `sign`.
+    pub fn parameters(&self) -> &[String] {
+        self.program.parameters()
+    }
+
+    /// Whether its table holds Grundy values, as it does when the claim speaks of them.
+    pub fn has_grundy_values(&self) -> bool {
+        self.grundy
+    }
+
+    /// The values that `prove` speaks of, as text: `n ≥ 4`, or `n ≥ 1 by 2`.
+    pub fn proved_values(&self) -> Option<String> {
+        let place = self.prove?;
+        let (low, stride) = self.ranges[place].lower_end_and_stride()?;
+        let values = format!("{} ≥ {}", self.parameters()[place], self.quote(low.span()));
+        Some(match self.quote(stride.span()) {
+            stride if stride.is_empty() => values,
+            stride => format!("{values} by {stride}"),
+        })
+    }
+
+    /// The line of the file, from 1, that holds the claim, or else the game or value.
+    pub fn line(&self) -> Option<usize> {
+        let slots = [Slot::Claim, Slot::Game, Slot::Value];
+        let slot = slots
+            .into_iter()
+            .find(|&slot| self.statement().text(slot).is_some())?;
+        self.texts.refuse(slot, "", "").line()
+    }
+
+    /// A point, or its outer part, as text: `a=2 n=23`.
+    pub fn describe(&self, point: &[Datum]) -> String {
+        let pairs = self
+            .parameters()
+            .iter()
+            .zip(point)
+            .map(|(name, value)| format!("{name}={value}"));
+        pairs.collect::<Vec<_>>().join(" ")
+    }
+
+    /// An error that arose in evaluation at `point`.
+    pub(crate) fn diagnose(&self, error: &Error, point: &[Datum]) -> Diagnostic {
+        let message = match point {
+            [] => error.message.clone(),
+            _ => format!("{} (at {})", error.message, self.describe(point)),
+        };
+        self.texts
+            .refuse_part(error.span, message, error.hint.as_deref())
+    }
+
+    pub(crate) fn no_point(&self, left_out: u64) -> Diagnostic {
+        let message = "there is no point to check";
+        match left_out {
+            0 => self.texts.refuse(
+                Slot::Range(self.statement().ranges.len().saturating_sub(1)),
+                message,
+                "the ranges are empty; a range runs upwards, as in \"1..20\"",
+            ),
+            _ => self.texts.refuse(
+                Slot::Hypothesis,
+                message,
+                "`where` is false at every point of the range",
+            ),
+        }
+    }
+
+    /// A part of an expression as it is written, on one line.
+    pub(crate) fn quote(&self, span: Span) -> String {
+        let text = self
+            .statement()
+            .text(self.texts.slots[span.source])
+            .unwrap_or_default();
+        let words = text.get(span.bytes()).unwrap_or(text).split_whitespace();
+        words.collect::<Vec<_>>().join(" ")
+    }
+}

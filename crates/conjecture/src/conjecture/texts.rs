@@ -1,0 +1,96 @@
+//! The way back from a part of an expression to its place in the file.
+
+use std::ops::Range;
+
+use modnim_language::{Error, Source, Span};
+
+use crate::diagnostic::{Diagnostic, Excerpt};
+use crate::file::Origin;
+use crate::statement::{Slot, Statement};
+
+/// The statement's texts, and where they came from.
+#[derive(Debug)]
+pub(super) struct Texts {
+    pub(super) statement: Statement,
+    pub(super) origin: Option<Origin>,
+    /// By the number that the language knows them by.
+    pub(super) slots: Vec<Slot>,
+}
+
+impl Texts {
+    pub(super) fn new(statement: Statement, origin: Option<Origin>) -> Texts {
+        let mut slots = vec![
+            Slot::Game,
+            Slot::Value,
+            Slot::Hypothesis,
+            Slot::Claim,
+            Slot::Play,
+        ];
+        slots
+            .extend((0..statement.ranges.len()).flat_map(|i| [Slot::Parameter(i), Slot::Range(i)]));
+        slots.extend(
+            (0..statement.definitions.len())
+                .flat_map(|i| [Slot::Signature(i), Slot::Definition(i)]),
+        );
+        Texts {
+            statement,
+            origin,
+            slots,
+        }
+    }
+
+    pub(super) fn source(&self, slot: Slot) -> Option<Source<'_>> {
+        let text = self.statement.text(slot)?;
+        let id = self.slots.iter().position(|&known| known == slot)?;
+        Some(Source { id, text })
+    }
+
+    /// The `bytes` of a slot's text, in the file if it is written there as it reads.
+    fn excerpt(&self, slot: Slot, bytes: Option<Range<usize>>) -> Excerpt {
+        let text = self.statement.text(slot).unwrap_or_default();
+        let placed = self
+            .origin
+            .as_ref()
+            .and_then(|origin| Some((origin, origin.places.get(&slot)?.clone())));
+        let Some((origin, place)) = placed else {
+            let bytes = bytes.unwrap_or(0..text.len());
+            return Excerpt {
+                file: None,
+                text: text.into(),
+                bytes,
+            };
+        };
+        let start = origin.text[place.clone()]
+            .find(text)
+            .map(|offset| place.start + offset);
+        origin.excerpt(start.zip(bytes).map_or(place, |(start, bytes)| {
+            start + bytes.start..start + bytes.end
+        }))
+    }
+
+    pub(super) fn refuse(
+        &self,
+        slot: Slot,
+        message: impl Into<String>,
+        hint: impl Into<String>,
+    ) -> Diagnostic {
+        Diagnostic::new(message.into())
+            .with_hint(hint)
+            .at(self.excerpt(slot, None))
+    }
+
+    pub(super) fn refuse_part(
+        &self,
+        span: Span,
+        message: impl Into<String>,
+        hint: Option<&str>,
+    ) -> Diagnostic {
+        let excerpt = self.excerpt(self.slots[span.source], Some(span.bytes()));
+        let diagnostic = Diagnostic::new(message.into()).at(excerpt);
+        hint.into_iter().fold(diagnostic, Diagnostic::with_hint)
+    }
+
+    pub(super) fn relay(&self, error: &Error) -> Diagnostic {
+        self.refuse_part(error.span, &error.message, error.hint.as_deref())
+    }
+}
