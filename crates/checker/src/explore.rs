@@ -23,18 +23,18 @@ pub fn insert<T: Hash + Eq>(found: &mut Found<T>, item: T, budget: &mut Budget) 
 }
 
 /// What is known of a word, in a form that also gives what is known after one more letter.
-#[derive(PartialEq, Eq, Hash)]
 pub struct Known<T> {
     /// In a lap, the number of the support that the items belong to. Otherwise 0.
     pub support: usize,
     pub items: Vec<T>,
 }
 
+/// The part of a check that is its own.
 pub trait Knowledge<T> {
     /// Tests what `state` claims of a word against what is `known` of it.
     fn test(&self, state: State, known: &Known<T>) -> Result<()>;
 
-    /// What is known after one more letter. The caller pays for its items.
+    /// What is known after one more letter. `explore` counts the memory of its items.
     fn advance(
         &mut self,
         known: &Known<T>,
@@ -52,10 +52,7 @@ pub fn explore<T: Copy + Hash + Eq>(
     knowledge: &mut impl Knowledge<T>,
     mut budget: Budget,
 ) -> Result<()> {
-    let mut pairs = Pairs {
-        pairs: Found::default(),
-        pieces: Found::default(),
-    };
+    let mut pairs = Pairs::new();
     pairs.add(state, &known, &mut budget)?;
     let mut done = 0;
     while let Some((state, known)) = pairs.get(done) {
@@ -92,6 +89,13 @@ struct Pair<T> {
 }
 
 impl<T: Copy + Hash + Eq> Pairs<T> {
+    fn new() -> Self {
+        Self {
+            pairs: Found::default(),
+            pieces: Found::default(),
+        }
+    }
+
     fn add(&mut self, state: State, known: &Known<T>, budget: &mut Budget) -> Result<()> {
         let (whole, rest) = known.items.as_chunks();
         let mut pieces = Vec::with_capacity(whole.len());
@@ -128,5 +132,28 @@ impl<T: Copy + Hash + Eq> Pairs<T> {
                 items,
             },
         ))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Limits;
+
+    #[test]
+    fn pairs_that_differ_anywhere_are_kept_apart() {
+        let length = 2 * PIECE + 3;
+        let unit = |place| Vec::from_iter((0..length).map(|i| i == place));
+        let mut all = Vec::from_iter((0..length).map(|place| (0, 0, unit(place))));
+        all.extend([(1, 0, unit(0)), (0, 1, unit(0))]);
+
+        let (mut pairs, mut budget) = (Pairs::new(), Budget::new(&Limits::default()));
+        for (state, support, items) in [&all[..]; 2].concat() {
+            let known = Known { support, items };
+            pairs.add(state, &known, &mut budget).unwrap();
+        }
+        let kept = (0..).map_while(|index| pairs.get(index));
+        let kept = kept.map(|(state, known)| (state, known.support, known.items));
+        assert!(kept.eq(all));
     }
 }

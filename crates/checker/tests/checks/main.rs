@@ -5,5 +5,6 @@ mod damaged;
 mod examples;
 mod fixtures;
 mod forged;
+mod laps;
 mod mutated;
 mod oracle;
