@@ -25,7 +25,7 @@ fn huge_input_ends_in_an_error_or_undecided_under_a_memory_cap() {
         ("value = 'x'\ndefine.x = 'x'", 2),
         ("game = 'nim(101..112)'", 3),
         ("value = 'p_count(50, 12)'", 3),
-        ("game = 'Γ(17, 101; 1000)'", 3),
+        ("game = 'Γ(17, 101; 999)'", 3),
     ] {
         project.write("conjectures/huge.toml", text);
         let script = "ulimit -v 2000000; exec modnim verify --jobs 2 --timeout 200ms";
@@ -42,7 +42,7 @@ fn huge_input_ends_in_an_error_or_undecided_under_a_memory_cap() {
 
 #[test]
 fn too_little_memory_leaves_a_game_undecided() {
-    let run = Project::new().run(&["solve", "nim(3000, 4000, 5000, 6000)", "--memory", "32MiB"]);
+    let run = Project::new().run(&["solve", "nim(8000, 9000, 10000)", "--memory", "32MiB"]);
     run.exits(3).prints("memory");
 }
 

@@ -29,6 +29,8 @@ pub(super) fn syntax(origin: &Origin, error: &toml::de::Error) -> Diagnostic {
     }
     let hint = if text.contains('\0') {
         "the file holds zero bytes, as UTF-16 does: save it as UTF-8"
+    } else if line.trim_start().starts_with("```") {
+        "remove the lines of backticks: they are Markdown, copied along with the file"
     } else if error.message().contains("duplicate") {
         "give each key once; join two claims with `and`"
     } else if line.contains('\\') {

@@ -172,7 +172,7 @@ impl Session {
             let found = if names.is_empty() {
                 "none".to_owned()
             } else {
-                names.join(" and ")
+                names.join(", ")
             };
             let error = Diagnostic::new(format!(
                 "a family to prove has one parameter, and this has {found}"

@@ -133,7 +133,8 @@ fn pasted_signs_mean_what_they_show() {
         ("n\u{a0}−\u{2009}2·a × k", "-2"), ("a ≤ k ∧ k ≥ a ∧ a ≠ k", "true"), ("a ∈ {2} ∨ a ∉ {2}", "true"),
         ("¬(a = 2) ⇒ false", "true"), ("(a = 2 ⇔ k = 3) ⟺ true", "true"), ("n²", "100"), ("2a⁻¹", "1"),
         ("𝑛 + 1", "11"), (r"$n \equiv 1 \pmod{3}$", "true"), (r"n \in \{1, 10\} \land n \neq 3", "true"),
-        (r"\frac{n}{4} \times 2^{a+1}", "20"), (r"P(\Gamma(1, 2; 7))", "true"),
+        (r"\frac{n}{4} \times 2^{a+1}", "20"), (r"P_2 \text{ wins } \Gamma(1, 2; n) \iff n \in \{1, 3, 7\}", "true"),
+        (r"n \equiv 1 \text{ or } 4 \pmod{6}", "true"), (r"m\left(\frac{a}{2}+1\right)", "8"),
     ]);
 }
 

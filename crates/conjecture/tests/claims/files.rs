@@ -72,6 +72,8 @@ fn a_mistake_is_named_with_its_fix() {
         (with("P <=> n in {1, 3}", "wins"), "[strategy]"),
         (format!("{CLEAN}[define]\nf(x) = 'x'"), "in quotes"),
         (format!("{CLEAN}[define]\nn = '1'"), "given twice"),
+        (format!("```toml\n{CLEAN}```"), "Markdown"),
+        (with("{1, 3}", "{1, 3},"), "comma at the end"),
         (String::new(), "no `game`"),
         (" ".repeat(2 << 20), "1 MiB"),
     ]);

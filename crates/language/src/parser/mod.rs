@@ -91,6 +91,7 @@ impl Parser<'_> {
         let hint = match self.peek() {
             _ if self.at_modulus() => "`(mod …)` ends a congruence, as in `n ≡ 1, 3 (mod 6)`",
             Token::End => "the expression stops too early: is a bracket or an operand missing?",
+            Token::Comma if self.ahead(1) == &Token::End => "leave out the comma at the end",
             Token::Comma => "join conditions with `and` or `or`, and put a set in braces: `{1, 3}`",
             Token::Name(name) if name == "is" => {
                 "write `odd(n)`, `even(n)`, or `P(g)` for \"g is P\""
