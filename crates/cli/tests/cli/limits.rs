@@ -28,8 +28,9 @@ fn huge_input_ends_in_an_error_or_undecided_under_a_memory_cap() {
         ("game = 'Γ(17, 101; 999)'", 3),
     ] {
         project.write("conjectures/huge.toml", text);
-        let script = "ulimit -v 2000000; exec modnim verify --jobs 2 --timeout 200ms";
-        let run = Run::of(project.program("sh").args(["-c", script]));
+        let timeout = if code == 3 { "200ms" } else { "1h" };
+        let script = format!("ulimit -v 2000000; exec modnim verify --jobs 2 --timeout {timeout}");
+        let run = Run::of(project.program("sh").args(["-c", &script]));
         assert_eq!(
             run.code,
             Some(code),

@@ -70,6 +70,9 @@ fn what_is_not_periodic_by_its_form_is_undecided() {
         (G, "true", "n^2 != 10^12", "1..9", "undecided"),
         (G, "true", "1000003 mod n != 0 or n == 1", "1..9", "undecided"),
         (G, "true", "all(i in 1..n: i != 1000003)", "1..9", "undecided"),
+        (G, "true", "len(subsets([n, 1, 2])) > 0", "1..9", "undecided"),
+        (G, "true", "(n - 1) * 2^62 * 2 >= 0", "1..1", "undecided"),
+        ("Γ(1, 2; n/2)", "even(n)", "n > 0", "2..4", "undecided"),
         ("Γ(1, 2; n^2)", "true", "N", "2..4", "undecided"),
         ("Γ(17, 101; 2n)", "true", "N", "1..4", "undecided"),
         ("modular_nim(1; n, n)", "true", "N", "1..4", "undecided"),
@@ -89,4 +92,13 @@ fn each_value_of_the_other_parameters_has_its_own_proof() {
         (with("1..3"), with("[2, 99]")),
         (Verdict::Proved, Verdict::Undecided)
     );
+}
+
+#[test]
+fn an_error_beyond_the_table_names_its_point() {
+    let text = file(
+        &[("game", G), ("claim", "n < 50 or 1/0 == 1"), ("prove", "n")],
+        &[("n", "1..9")],
+    );
+    crate::assert_refused([(text, "division by zero (at n=50)")]);
 }

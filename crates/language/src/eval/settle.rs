@@ -75,6 +75,17 @@ impl<'a> Evaluator<'a> {
                     1,
                 ),
                 (Err(Halt::Pending), _) if piece.split > 1 => (Some(first_wide), piece.split),
+                // The file is at fault only if this one point shows it.
+                (Err(Halt::Error(_)), _) => {
+                    let halt = match self.at(&moved_to(first)).claim_holds(hypothesis, claim) {
+                        Err(error @ Halt::Error(_)) => error,
+                        _ => Halt::Unproved(Error::new(
+                            claim.span,
+                            "a proof cannot follow its lists, or its numbers grow too fast",
+                        )),
+                    };
+                    return Settled::Open(moved_to(first), halt);
+                }
                 (Err(halt), _) => return Settled::Open(moved_to(first), halt),
             };
             for proved in piece.theorems {
@@ -130,7 +141,15 @@ impl<'a> Evaluator<'a> {
         let game = game.ok_or_else(|| {
             unproved("no family of games is asked about, so there is no certificate".into())
         })?;
-        let (subject, from) = self.subject(point, place, game, false)?;
+        // This looks at every value from 1 up, and the file answers only for those in its range.
+        let (subject, from) =
+            self.subject(point, place, game, false)
+                .map_err(|halt| match halt {
+                    Halt::Error(_) => {
+                        unproved("it is not a game for every value of the parameter".into())
+                    }
+                    halt => halt,
+                })?;
         self.oracle
             .theorem(&subject, from)?
             .map(drop)
