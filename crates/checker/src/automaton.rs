@@ -3,6 +3,7 @@
 use serde::Deserialize;
 
 use crate::error::{Result, require};
+use crate::game::FIRST_LARGE;
 use crate::mark::Mark;
 use crate::periodic::Periodic;
 
@@ -58,6 +59,10 @@ impl Automaton {
         word.iter().fold(state, |state, &a| self.next(state, a))
     }
 
+    pub fn repeat(&self, state: State, letter: Letter, count: u8) -> State {
+        (0..count).fold(state, |state, _| self.next(state, letter))
+    }
+
     pub fn says(&self, state: State) -> &Saying {
         &self.says[state as usize].marks
     }
@@ -78,18 +83,20 @@ impl Automaton {
         Ok(())
     }
 
-    /// The sequence whose term `from + k` is the `mark` of the state after `word` and k free cells.
-    pub fn lasso(&self, word: &[Letter], from: i64, mark: impl Fn(State) -> Mark) -> Periodic {
-        let mut place = vec![None; self.next.len()];
+    /// The sequence whose term n = `FIRST_LARGE + k` is the `mark` of the state after `word` and k free
+    /// cells, and of whether n is odd.
+    pub fn lasso(&self, word: &[Letter], mark: impl Fn(State, bool) -> Mark) -> Periodic {
+        let mut places = vec![[None; 2]; self.next.len()];
         let mut terms = Vec::new();
-        let mut state = self.read(0, word);
+        let (mut state, mut odd) = (self.read(0, word), FIRST_LARGE % 2 == 1);
         loop {
-            if let Some(first) = place[state as usize].replace(terms.len() as State) {
+            let place = &mut places[state as usize][usize::from(odd)];
+            if let Some(first) = place.replace(terms.len() as State) {
                 let period = terms.len() - first as usize;
-                return Periodic::new(from, terms, period);
+                return Periodic::new(FIRST_LARGE, terms, period);
             }
-            terms.push(mark(state));
-            state = self.next(state, Letter::Free);
+            terms.push(mark(state, odd));
+            (state, odd) = (self.next(state, Letter::Free), !odd);
         }
     }
 }

@@ -1,8 +1,9 @@
 //! Check 1 of a lap: `backward` says only what follows from playing the lap out.
 //!
-//! The node (r, q, d) is the middle of a lap. The guard is in state r; the next lap's automaton is
-//! in state q, after the board as this lap has left it; and the token is to be put on the d-th
-//! cell of the unread rest y. V(y) gives each node its mark.
+//! The node (r, q, c, d) is the middle of a lap. The guard is in state r; the next lap's automaton
+//! is in state q, after the board as this lap has left it, but for c free cells that the token may
+//! still step back on; and the token is to be put on the d-th cell of the unread rest y. Without a
+//! step back, c is 0. V(y) gives each node its mark.
 //!
 //! V(y) is stored as the support of the guard, which is the states r that accept y, and for each
 //! r in turn the marks of the nodes with that r. All other marks are `?`.
@@ -18,8 +19,20 @@ use crate::limits::Budget;
 use crate::mark::Mark;
 use crate::support::Supports;
 
-/// The (d, q) of a node.
-type Node = (u8, State);
+/// A node without its r.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct Node {
+    d: u8,
+    c: u8,
+    q: State,
+}
+
+impl Node {
+    /// The token is in the air, and has just left a cell or jumped over a visited one.
+    fn jump(d: u8, q: State) -> Self {
+        Self { d, c: 0, q }
+    }
+}
 
 /// `next` is the `forward` automaton of the next lap, whose marks are true.
 pub fn check(
@@ -30,14 +43,18 @@ pub fn check(
     backward: &Automaton,
     mut budget: Budget,
 ) -> Result<()> {
-    let roots: Vec<(State, Node)> = starts.iter().zip(1..).map(|(&r, d)| (r, (d, 0))).collect();
+    let roots = Vec::from_iter(starts.iter().zip(1..).map(|(&r, d)| (r, Node::jump(d, 0))));
     let nodes = find_nodes(rules, guard, next, &roots, &mut budget)?;
     let place = |r: State, node| nodes[r as usize].get_index_of(&node);
 
     let mut blocks = Vec::with_capacity(nodes.len());
     for (nodes, r) in nodes.iter().zip(0..) {
         // Room for the places below, and for a few vectors in the making.
-        budget.take_each(nodes.len(), 8 * (rules.steps.len() + 2))?;
+        budget.take_each(nodes.len(), 8 * (rules.ahead + 2))?;
+        let landings = nodes.iter().take_while(|node| node.d == 1);
+        let landings = landings
+            .map(|&node| sources(rules, next, node, Free).len() as u8)
+            .collect();
         let sources = LETTERS.map(|letter| {
             let sources = nodes
                 .iter()
@@ -49,22 +66,22 @@ pub fn check(
         });
         blocks.push(Block {
             nodes: nodes.len(),
-            landings: nodes.partition_point(|&(d, _)| d == 1),
+            landings,
             sources,
         });
     }
 
     let supports = Supports::new(guard, &mut budget)?;
     let accepted = supports.states(0).iter().flat_map(|&r| &nodes[r as usize]);
-    let marks = accepted.map(|&(d, q)| match d {
+    let marks = accepted.map(|&Node { d, c, q }| match d {
         1 => Mark::ILLEGAL,
-        _ => next.says(q)[usize::from(d) - 2],
+        _ => next.says(next.repeat(q, Free, c))[usize::from(d) - 2],
     });
     let items = Mark::pack(&Vec::from_iter(marks));
     let roots = roots.iter().map(|&(r, node)| Some((r, place(r, node)?)));
     let mut play = Play {
         backward,
-        steps: rules.steps.len(),
+        steps_back: rules.steps_back(),
         rule: rules.question.table(),
         roots: roots.collect(),
         blocks,
@@ -74,20 +91,32 @@ pub fn check(
 }
 
 /// The nodes of y from which `node` gets its mark for `letter` followed by y.
-fn sources(
-    rules: &Rules,
-    next: &Automaton,
-    (d, q): Node,
-    letter: Letter,
-) -> impl Iterator<Item = Node> {
-    let pass = (d > 1).then(|| (d - 1, next.next(q, letter)));
-    let steps = if d == 1 && letter == Free {
-        &rules.steps[..]
-    } else {
-        &[]
-    };
-    pass.into_iter()
-        .chain(steps.iter().map(move |&s| (s as u8, next.next(q, Visited))))
+fn sources(rules: &Rules, next: &Automaton, node: Node, letter: Letter) -> Vec<Node> {
+    let Node { d, c, q } = node;
+    let after_free = |count| next.repeat(q, Free, count);
+    match (letter, d, rules.steps_back()) {
+        (Visited, 1, _) => Vec::new(),
+        (Free, 1, false) => {
+            let jump = |&s| Node::jump(s as u8, next.next(q, Visited));
+            rules.steps.iter().map(jump).collect()
+        }
+        // The jump after j steps back, from the most steps to none.
+        (Free, 1, true) => {
+            let jump = |j| {
+                Node::jump(
+                    rules.ahead as u8 - j,
+                    next.repeat(after_free(c - j), Visited, j + 1),
+                )
+            };
+            (0..=c).rev().map(jump).collect()
+        }
+        (Free, _, true) => vec![Node {
+            d: d - 1,
+            c: c + 1,
+            q,
+        }],
+        _ => vec![Node::jump(d - 1, next.next(after_free(c), letter))],
+    }
 }
 
 /// For each state r of the guard, the nodes that the roots depend on, in increasing order.
@@ -112,7 +141,11 @@ fn find_nodes(
         }
         for letter in LETTERS {
             let r = guard.next(r, letter);
-            waiting.extend(sources(rules, next, node, letter).map(|node| (r, node)));
+            waiting.extend(
+                sources(rules, next, node, letter)
+                    .iter()
+                    .map(|&node| (r, node)),
+            );
         }
     }
     for nodes in &mut nodes {
@@ -125,15 +158,15 @@ fn find_nodes(
 /// The nodes that share a state r of the guard.
 struct Block {
     nodes: usize,
-    /// How many have d = 1. They come first.
-    landings: usize,
+    /// Those with d = 1 come first. This is the number of `sources` of each on a free cell.
+    landings: Vec<u8>,
     /// For each letter a, the `sources` of each node in turn, as places in the block of r·a.
     sources: [Vec<u32>; 2],
 }
 
 struct Play<'a> {
     backward: &'a Automaton,
-    steps: usize,
+    steps_back: bool,
     rule: Vec<Mark>,
     /// For each entry, its r and its place in that block; `None` if r is dead.
     roots: Vec<Option<(State, usize)>>,
@@ -180,17 +213,24 @@ impl Knowledge<u8> for Play<'_> {
         for (&r, &place) in accepting.iter().zip(&shift.places) {
             let (block, rest) = (&self.blocks[r as usize], &old[offsets[place as usize]..]);
             let mark = |&place: &u32| rest[place as usize];
-            let mut passes = &block.sources[a as usize][..];
+            let mut places = &block.sources[a as usize][..];
             if a == Visited {
-                marks.extend(repeat_n(Mark::ILLEGAL, block.landings));
+                marks.extend(repeat_n(Mark::ILLEGAL, block.landings.len()));
             } else {
-                let landings;
-                (landings, passes) = passes.split_at(block.landings * self.steps);
-                let rule =
-                    |moves: &[u32]| self.rule[moves.iter().fold(0, |set, m| set | mark(m).bit())];
-                marks.extend(landings.chunks_exact(self.steps).map(rule));
+                marks.extend(block.landings.iter().map(|&count| {
+                    let jumps;
+                    (jumps, places) = places.split_at(count.into());
+                    let jumps = jumps.iter().map(mark);
+                    if self.steps_back {
+                        jumps.fold(Mark::ILLEGAL, |back, jump| {
+                            self.rule[back.bit() | jump.bit()]
+                        })
+                    } else {
+                        self.rule[Mark::set(jumps)]
+                    }
+                }));
             }
-            marks.extend(passes.iter().map(mark));
+            marks.extend(places.iter().map(mark));
         }
         Ok(Known {
             support: shift.support,

@@ -24,6 +24,13 @@ pub struct Rules {
     pub behind: usize,
 }
 
+impl Rules {
+    /// Whether the steps are −1 and A alone.
+    pub fn steps_back(&self) -> bool {
+        matches!(self.steps[..], [-1, _])
+    }
+}
+
 /// True marks for the first moves of Γ(steps; n), for every n ≥ 1.
 #[derive(Debug)]
 pub struct Game {
@@ -80,7 +87,7 @@ impl Game {
 
     /// A bound on the size of the game from `line`, together with a copy of the line.
     pub fn most_bytes(line: &str) -> usize {
-        4096 + 4 * line.len()
+        4096 + 6 * line.len()
     }
 
     /// The mark of the first move `steps[index]` on `n >= 1` cells.

@@ -1,23 +1,28 @@
-//! Proof by laps: for positive steps, each lap has an automaton that gives true marks for the
-//! entries of a board, because it follows from playing one lap on top of the next lap's.
+//! Proof by laps: where the token cannot go back over cell 0, each lap has an automaton that gives
+//! true marks for the entries of a board, because it follows from playing one lap on top of the
+//! next lap's.
 
+use crate::automaton::Letter::{Free, Visited};
 use crate::automaton::{Automaton, Letter, State};
 use crate::error::{Result, refuse, require};
 use crate::format::Lap;
 use crate::game::{FIRST_LARGE, Rules};
 use crate::limits::Budget;
-use crate::mark::Mark;
+use crate::mark::{Mark, Question};
 use crate::periodic::Periodic;
 use crate::{backward, forward};
 
 const MAX_LAPS: usize = 16;
 
+/// The least board that is left to the automata, before the first move.
+const EMPTY: [Letter; FIRST_LARGE as usize - 1] = [Free; _];
+
 /// Checks the laps from the last to the first, and returns the marks of each first move.
 pub fn check(rules: &Rules, laps: &[Lap], budget: Budget) -> Result<Vec<Periodic>> {
     require!(
-        rules.behind == 0 && rules.ahead > 0,
+        rules.ahead > 0 && (rules.behind == 0 || rules.steps_back()),
         Malformed,
-        "laps need steps, all of them positive"
+        "laps need positive steps, or -1 and one positive step"
     );
     require!(
         (1..=MAX_LAPS).contains(&laps.len()),
@@ -30,9 +35,28 @@ pub fn check(rules: &Rules, laps: &[Lap], budget: Budget) -> Result<Vec<Periodic
             .map_err(|error| error.within(format_args!("lap {}", index + 1)))?;
         trusted = &lap.forward;
     }
-    let board = [Letter::Free; FIRST_LARGE as usize - 1];
-    let first_move = |&s| trusted.lasso(&board, FIRST_LARGE, |q| trusted.says(q)[s as usize - 1]);
+    let first_move = |&step: &i64| match step {
+        -1 => first_step_back(rules, trusted),
+        _ => trusted.lasso(&EMPTY, |q, _| trusted.says(q)[step as usize - 1]),
+    };
     Ok(rules.steps.iter().map(first_move).collect())
+}
+
+/// The marks of the first move −1, after which the token may jump or go on stepping back.
+fn first_step_back(rules: &Rules, first: &Automaton) -> Periodic {
+    let a = rules.ahead as u8;
+    // The state q comes after n − A free cells.
+    first.lasso(&EMPTY[rules.ahead - 1..], |q, n_is_odd| {
+        // After A steps back every jump is illegal, and n − 1 − A forced moves are left.
+        let left_is_odd = n_is_odd == (a % 2 == 1);
+        let forced = Mark::from(left_is_odd != (rules.question == Question::Misere));
+        (1..a).rev().fold(forced, |back, k| {
+            let board = first.repeat(first.repeat(q, Free, a - 1 - k), Visited, k);
+            rules
+                .question
+                .rule([back, first.says(board)[usize::from(a - k) - 1]])
+        })
+    })
 }
 
 fn check_lap(rules: &Rules, lap: &Lap, next: &Automaton, budget: Budget) -> Result<()> {

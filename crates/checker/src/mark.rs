@@ -45,6 +45,10 @@ impl Mark {
     pub fn bit(self) -> usize {
         1 << self.0
     }
+
+    pub fn set(marks: impl IntoIterator<Item = Self>) -> usize {
+        marks.into_iter().fold(0, |set, mark| set | mark.bit())
+    }
 }
 
 impl From<bool> for Mark {
@@ -71,7 +75,7 @@ pub enum Question {
 impl Question {
     /// The mark of a position from the marks of its moves, of which there are at most nine.
     pub fn rule(self, moves: impl IntoIterator<Item = Mark>) -> Mark {
-        self.rule_on(moves.into_iter().fold(0, |set, mark| set | mark.bit()))
+        self.rule_on(Mark::set(moves))
     }
 
     /// The rule for every set of marks, which is faster to look up than to apply.

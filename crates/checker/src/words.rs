@@ -103,7 +103,5 @@ fn first_move(automaton: &Automaton, step: i64) -> Periodic {
     } else {
         ([skipped, vec![Visited], others].concat(), Vec::new())
     };
-    automaton.lasso(&head, FIRST_LARGE, |q| {
-        automaton.says(automaton.read(q, &tail))[0]
-    })
+    automaton.lasso(&head, |q, _| automaton.says(automaton.read(q, &tail))[0])
 }

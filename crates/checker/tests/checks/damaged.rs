@@ -239,21 +239,16 @@ fn games_and_automata() {
 
 #[test]
 fn laps() {
+    const STEPS: &str = "laps need positive steps, or -1 and one positive step";
     const STARTS: &str = "lap 1: `starts` needs a state of the guard for each entry";
     let lap = by_laps().0[1]["proof"]["laps"][0].clone();
     refuses(
         by_laps(),
         [
-            (
-                "/1/steps",
-                json!([-1, 1]),
-                "laps need steps, all of them positive",
-            ),
-            (
-                "/1/steps",
-                json!([]),
-                "laps need steps, all of them positive",
-            ),
+            ("/1/steps", json!([-2, 1]), STEPS),
+            ("/1/steps", json!([-1, 1, 2]), STEPS),
+            ("/1/steps", json!([-1]), STEPS),
+            ("/1/steps", json!([]), STEPS),
             ("/1/proof/laps", json!([]), "there must be 1 to 16 laps"),
             (
                 "/1/proof/laps",

@@ -12,7 +12,7 @@ macro_rules! fixtures {
 }
 
 /// The name and text of each certificate, and what it proves for all n ≥ 1.
-pub const FIXTURES: [(&str, &str, &str); 10] = fixtures![
+pub const FIXTURES: [(&str, &str, &str); 13] = fixtures![
     "words-normal": "Γ(2,−1;n) is P iff n = 1, or n ≡ 3, 7, 8 (mod 10).",
     "words-misere": "misère Γ(2,−1;n) is P iff n ∈ {2, 4}, or n ≡ 0, 1, 6 (mod 10) and n ≠ 1.",
     "words-grundy": "the Grundy value of Γ(1,−2;n) is 0 if n = 1, or n ≡ 3, 7, 8 (mod 10); \
@@ -21,6 +21,10 @@ pub const FIXTURES: [(&str, &str, &str); 10] = fixtures![
     "laps-misere": "misère Γ(1,3;n) is P iff n ≡ 2, 4 (mod 6).",
     "laps-grundy": "the Grundy value of Γ(1,3;n) is 1 if n ≡ 0 (mod 2); 2 if n ≡ 5 (mod 6); \
         and 0 otherwise.",
+    "back-normal": "Γ(−1,3;n) is P iff n = 1, or n ≡ 3 (mod 4).",
+    "back-misere": "misère Γ(−1,2;n) is P iff n ∈ {2, 4}, or n ≡ 0, 1, 6 (mod 10) and n ≠ 1.",
+    "back-grundy": "the Grundy value of Γ(−1,2;n) is 0 if n = 1, or n ≡ 3, 7, 8 (mod 10); \
+        2 if n ≡ 2, 5, 9 (mod 10) and n ≠ 2; and 1 otherwise.",
     "two-classes": "Γ(2,n;2n+2) is P iff n ≡ 2, 3, 6 (mod 10).",
     "constant-size": "Γ(1,n;7) is P.",
     "renaming": "Γ(1,n;2n−1) ≅ Γ(1,2;2n−1).",

@@ -88,31 +88,41 @@ struct Lap<'a> {
     question: &'a str,
     steps: &'a [i64],
     guard: &'a Automaton,
-    next: &'a Automaton,
+    next: Option<&'a Automaton>,
 }
 
 impl Lap<'_> {
-    /// V(y)[r, q, d].
-    fn mark(&self, y: &[usize], r: State, q: State, d: usize) -> char {
-        let Self { guard, next, .. } = self;
-        if guard.mark(guard.read(r, y), 0) != '1' {
+    /// V(y)[r, ·, ·, d], where `left` is the board so far as the lap has left it.
+    fn mark(&self, y: &[usize], r: State, left: &[usize], d: usize) -> char {
+        if self.guard.mark(self.guard.read(r, y), 0) != '1' {
             return '?';
         }
-        match (y, d) {
-            ([] | [VISITED, ..], 1) => 'x',
-            ([], _) => next.mark(q, d - 2),
-            ([_, rest @ ..], 1) => {
-                let (r, q) = (guard.read(r, &[FREE]), next.read(q, &[VISITED]));
-                let moves = self
-                    .steps
-                    .iter()
-                    .map(|&s| self.mark(rest, r, q, s as usize));
-                self.rule(&String::from_iter(moves).replace('x', ""))
-            }
-            ([a, rest @ ..], _) => {
-                self.mark(rest, guard.read(r, &[*a]), next.read(q, &[*a]), d - 1)
-            }
+        let Some((&a, rest)) = y.split_first() else {
+            let q = self.next.map(|next| (next, next.read(Some(0), left)));
+            return if d == 1 {
+                'x'
+            } else {
+                q.map_or('?', |(next, q)| next.mark(q, d - 2))
+            };
+        };
+        let (r, read) = (self.guard.read(r, &[a]), [left, &[a]].concat());
+        match d {
+            1 => self.land(rest, r, read, 0),
+            _ => self.mark(rest, r, &read, d - 1),
         }
+    }
+
+    /// The mark of putting the token `back` cells before the last one of `left`.
+    fn land(&self, y: &[usize], r: State, mut left: Vec<usize>, back: usize) -> char {
+        match left.iter_mut().nth_back(back) {
+            Some(cell @ &mut FREE) => *cell = VISITED,
+            _ => return 'x',
+        }
+        let moves = self.steps.iter().map(|&step| match step {
+            -1 => self.land(y, r, left.clone(), back + 1),
+            _ => self.mark(y, r, &left, step as usize - back),
+        });
+        self.rule(&String::from_iter(moves).replace('x', ""))
     }
 
     fn rule(&self, options: &str) -> char {
@@ -129,24 +139,31 @@ impl Lap<'_> {
 #[test]
 fn the_strongest_claims_are_accepted_and_no_others() {
     let mut random = Rng::with_seed(3);
-    for round in 0..36 {
+    for round in 0..42 {
         let question = ["normal", "misere", "grundy"][round % 3];
-        let steps = [&[1, 2][..], &[2, 3], &[1, 2, 4], &[3]][round % 4];
+        let steps = [
+            &[1, 2][..],
+            &[2, 3],
+            &[1, 2, 4],
+            &[3],
+            &[-1, 1],
+            &[-1, 3],
+            &[-1, 4],
+        ][round % 7];
         let entries = 0..steps[steps.len() - 1] as usize;
         let (mut laps, mut next, mut forgeries) = (Vec::new(), Automaton::default(), Vec::new());
         for index in (0..3).rev() {
             let states = random.choice([1, 3, 20]).unwrap();
             let guard = Automaton::guard(states, &mut random);
             let starts = Vec::from_iter(entries.clone().map(|_| random.usize(..states)));
-            let q = (!laps.is_empty()).then_some(0);
             let lap = Lap {
                 question,
                 steps,
                 guard: &guard,
-                next: &next,
+                next: (!laps.is_empty()).then_some(&next),
             };
             let play = |y: &[usize]| {
-                let root = |d| lap.mark(&reversed(y), Some(starts[d]), q, d + 1);
+                let root = |d| lap.mark(&reversed(y), Some(starts[d]), &[], d + 1);
                 entries.clone().map(root).collect()
             };
             let backward = Automaton::strongest(play, &mut random);
