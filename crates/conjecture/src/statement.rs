@@ -85,6 +85,13 @@ pub struct Strategy {
     pub play: String,
 }
 
+impl Strategy {
+    /// The rule that `player` moves as the expression `play` says.
+    pub fn new(player: Player, play: String) -> Self {
+        Strategy { player, play }
+    }
+}
+
 /// One of the texts of a [`Statement`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Slot {

@@ -3,27 +3,38 @@
 //! `docs/snapshots.md` defines the format. The text must not depend on the machine, the number of
 //! threads or the engine, so it holds nothing about how a point was decided.
 
+mod read;
+mod rows;
 mod table;
 
 use std::fmt::Write;
 
-use modnim_conjecture::{Conjecture, Expect, Report, Row};
+use modnim_conjecture::{Conjecture, Expect, Report, Row, Statement};
 use modnim_solver::strategy::Player;
 use similar::TextDiff;
 
 use crate::strategy::left_to_best;
 use crate::verdict::one_line;
-use table::Table;
+pub use read::{ReadError, Snapshot};
+pub use rows::{Cell, Listed, Listing, Rest, Table};
+use table::Tabulator;
 
-/// The first line of a snapshot's body.
-const FORMAT: &str = "modnim snapshot 1";
+/// The first line of a snapshot's body is these two.
+const FORMAT: &str = "modnim snapshot";
+const VERSION: u32 = 1;
 /// What insta writes above the body for the test in `snapshots/`.
 const HEADER: &str = "---\nsource: snapshots/corpus.rs\n---\n";
+
+const PLAYERS: [(Player, &str); 3] = [
+    (Player::First, "first"),
+    (Player::Second, "second"),
+    (Player::Winner, "winner"),
+];
 
 /// A snapshot in the making. Give it every row, then the report.
 pub struct Recorder<'a> {
     conjecture: &'a Conjecture,
-    table: Table<'a>,
+    table: Tabulator<'a>,
 }
 
 impl<'a> Recorder<'a> {
@@ -31,7 +42,7 @@ impl<'a> Recorder<'a> {
     pub fn new(conjecture: &'a Conjecture) -> Self {
         Recorder {
             conjecture,
-            table: Table::new(conjecture),
+            table: Tabulator::new(conjecture),
         }
     }
 
@@ -42,8 +53,9 @@ impl<'a> Recorder<'a> {
 
     /// The body of the snapshot.
     pub fn finish(self, report: &Report) -> String {
-        let mut body = format!("{FORMAT}\n");
-        for fields in [statement(self.conjecture), result(self.conjecture, report)] {
+        let mut body = format!("{FORMAT} {VERSION}\n");
+        let statement = fields(self.conjecture.statement());
+ for fields in [statement, result(self.conjecture, report)] {
             body.push('\n');
             for (key, text) in fields {
                 let line = format!("{:8} {}", format!("{key}:"), one_line(&text));
@@ -55,14 +67,11 @@ impl<'a> Recorder<'a> {
 }
 
 /// Everything that the verdict rests on. Notes are left out, so that they can be edited freely.
-fn statement(conjecture: &Conjecture) -> Vec<(&'static str, String)> {
-    let statement = conjecture.statement();
+pub(crate) fn fields(statement: &Statement) -> Vec<(&'static str, String)> {
     let strategy = statement.strategy.as_ref();
-    let player = strategy.map(|strategy| match strategy.player {
-        Player::First => "first",
-        Player::Second => "second",
-        Player::Winner => "winner",
-    });
+    let player = PLAYERS
+        .into_iter()
+        .find(|&(player, _)| strategy.is_some_and(|strategy| strategy.player == player));
     let single = [
         ("title", statement.title.clone()),
         ("source", statement.source.clone()),
@@ -77,7 +86,7 @@ fn statement(conjecture: &Conjecture) -> Vec<(&'static str, String)> {
         ),
         ("prove", statement.prove.clone()),
         ("slow", statement.slow.then(|| "true".to_owned())),
-        ("player", player.map(str::to_owned)),
+        ("player", player.map(|(_, name)| name.to_owned())),
         ("play", strategy.map(|strategy| strategy.play.clone())),
     ];
     let mut fields: Vec<_> = single
@@ -123,14 +132,23 @@ pub fn file(body: &str) -> String {
 
 /// The body of a `.snap` file, whatever insta put in its header and git did to its line ends.
 pub fn body(file: &str) -> String {
-    let text = file.trim_start_matches('\u{feff}').replace("\r\n", "\n");
-    let below_header = text
-        .strip_prefix("---\n")
-        .and_then(|rest| rest.split_once("\n---\n"));
-    format!(
-        "{}\n",
-        below_header.map_or(&*text, |(_, body)| body).trim_end()
-    )
+    let (_, body) = below_header(file);
+    format!("{}\n", body.replace("\r\n", "\n").trim_end())
+}
+
+/// The number of lines in insta's header, and what follows them.
+fn below_header(file: &str) -> (usize, &str) {
+    let text = file.trim_start_matches('\u{feff}');
+    let mut length = 0;
+    for (index, line) in text.split_inclusive('\n').enumerate() {
+        length += line.len();
+        match (index, line.trim_end() == "---") {
+            (0, false) => break,
+            (1.., true) => return (index + 1, &text[length..]),
+            _ => {}
+        }
+    }
+    (0, text)
 }
 
 /// The lines that differ between two bodies, as a unified diff.

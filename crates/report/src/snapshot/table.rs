@@ -1,4 +1,7 @@
-//! The table of a snapshot, in the fullest of three layouts that stays readable.
+//! Writes the table of a snapshot.
+//!
+//! Whether a point gets a line depends on that point alone, never on the size of the table, so
+//! that a wider range only adds lines.
 
 use std::fmt::Write;
 
@@ -6,13 +9,13 @@ use modnim_conjecture::{Conjecture, Datum, Entry, Row};
 use modnim_solver::{Answer, Outcome};
 use xxhash_rust::xxh64::Xxh64;
 
-/// The most points of a game's table that are all listed.
-const EVERY_POINT: usize = 2_000;
-/// The most P-positions that get a line each.
-const EACH_P: usize = 5_000;
-/// Beyond that, a line has the P-positions among so many values of the last parameter.
-const BLOCK: i64 = 40;
-/// The most lines, and about the most bytes, in any layout. A checksum locks in the rest.
+use super::rows::{BLOCK, Listing};
+
+/// A table over one parameter lists its N-positions up to this value.
+const LAST_N: u64 = 1_000;
+/// The most lines before the P-positions of Kotzig's Nim are packed, a block to a line.
+const MOST_UNPACKED: usize = 20_000;
+/// The most lines, and about the most bytes. A checksum locks in the rest.
 const MOST_LINES: usize = 100_000;
 const MOST_BYTES: usize = 8 << 20;
 
@@ -28,7 +31,10 @@ struct Lines {
 impl Lines {
     fn push(&mut self, line: &str) {
         self.count += 1;
-        if self.count <= MOST_LINES && self.text.len() < MOST_BYTES {
+        if self.rest.is_none()
+            && self.count <= MOST_LINES
+            && self.text.len() + line.len() < MOST_BYTES
+        {
             let _ = writeln!(self.text, "{line}");
             return;
         }
@@ -50,77 +56,72 @@ impl Lines {
     }
 }
 
-/// The line of the most compact layout that is being written.
+/// The packed line that is being written.
 struct Block {
     outer: Vec<Datum>,
     number: i64,
     line: String,
 }
 
-/// All three layouts grow together, and each is dropped when it gets too long.
-pub(super) struct Table<'a> {
+/// The plain and the packed layout grow together, until the plain one gets too long.
+pub(super) struct Tabulator<'a> {
     conjecture: &'a Conjecture,
-    every_point: Option<Lines>,
-    each_p: Option<Lines>,
-    blocks: Lines,
+    listing: Option<Listing>,
+    plain: Option<Lines>,
+    packed: Lines,
     block: Option<Block>,
 }
 
-impl<'a> Table<'a> {
+impl<'a> Tabulator<'a> {
     pub(super) fn new(conjecture: &'a Conjecture) -> Self {
-        Table {
+        Tabulator {
             conjecture,
-            every_point: Some(Lines::default()),
-            each_p: Some(Lines::default()),
-            blocks: Lines::default(),
+            listing: None,
+            plain: Some(Lines::default()),
+            packed: Lines::default(),
             block: None,
         }
     }
 
     pub(super) fn push(&mut self, row: Row) {
-        let conjecture = self.conjecture;
-        let line = |entry: &dyn std::fmt::Display| match row.point {
-            [] => entry.to_string(),
-            point => format!("{}: {entry}", conjecture.describe(point)),
+        let Some(listing) = listing(row) else {
+            return;
         };
-        let answer = match (row.entry, &mut self.every_point) {
-            (Entry::Answer(answer), _) => *answer,
-            (Entry::Value(value), Some(lines)) => return lines.push(&line(value)),
+        self.listing = match self.listing {
+            Some(earlier) if earlier != listing => Some(Listing::Mixed),
+            _ => Some(listing),
+        };
+        let entry = match (row.entry, listing) {
+            (Entry::Value(value), _) => value.to_string(),
+            (Entry::Answer(answer @ Answer::Grundy(value)), Listing::EveryPoint) => {
+                format!("{}, grundy {value}", answer.outcome())
+            }
+            (Entry::Answer(answer), Listing::EveryPoint) => answer.outcome().to_string(),
+            (Entry::Answer(answer), _) if answer.outcome() == Outcome::P => "P".to_owned(),
             _ => return,
         };
-
-        self.every_point
-            .take_if(|lines| row.on_heaps || lines.count == EVERY_POINT);
-        if let Some(lines) = &mut self.every_point {
-            lines.push(&match answer {
-                Answer::Outcome(outcome) => line(&outcome),
-                Answer::Grundy(value) => {
-                    line(&format_args!("{}, grundy {value}", answer.outcome()))
-                }
-            });
+        let line = match row.point {
+            [] => entry,
+            point => format!("{}: {entry}", self.conjecture.describe(point)),
+        };
+        self.plain.take_if(|lines| lines.count == MOST_UNPACKED);
+        if let Some(lines) = &mut self.plain {
+            lines.push(&line);
         }
-        if answer.outcome() == Outcome::N {
-            return;
-        }
-        self.each_p.take_if(|lines| lines.count == EACH_P);
-        if let Some(lines) = &mut self.each_p {
-            lines.push(&line(&Outcome::P));
-        }
-        match row
-            .point
-            .split_last()
-            .and_then(|(last, outer)| Some((last.integer()?, outer)))
-        {
+        // Packing gains nothing on heaps, where at most one size of the last heap is P.
+        let packs = listing == Listing::OnlyP && !row.on_heaps && row.point.len() > 1;
+        let split = row.point.split_last().filter(|_| packs);
+        match split.and_then(|(last, outer)| Some((last.integer()?, outer))) {
             Some((last, outer)) => self.add_to_block(outer, last),
             None => {
                 self.end_block();
-                self.blocks.push(&line(&Outcome::P));
+                self.packed.push(&line);
             }
         }
     }
 
     fn add_to_block(&mut self, outer: &[Datum], last: i64) {
-        let number = last.saturating_sub(1).div_euclid(BLOCK);
+        let number = last.saturating_sub(1).div_euclid(BLOCK as i64);
         if let Some(block) = self
             .block
             .as_mut()
@@ -131,30 +132,37 @@ impl<'a> Table<'a> {
         }
         self.end_block();
         let name = &self.conjecture.parameters()[outer.len()];
-        let line = match outer {
-            [] => format!("P at {name}={last}"),
-            _ => format!("{}: P at {name}={last}", self.conjecture.describe(outer)),
-        };
         self.block = Some(Block {
             outer: outer.to_vec(),
             number,
-            line,
+            line: format!("{}: P at {name}={last}", self.conjecture.describe(outer)),
         });
     }
 
     fn end_block(&mut self) {
         if let Some(block) = self.block.take() {
-            self.blocks.push(&block.line);
+            self.packed.push(&block.line);
         }
     }
 
     pub(super) fn finish(mut self) -> String {
         self.end_block();
-        let (layout, lines) = match (self.every_point, self.each_p) {
-            (Some(lines), _) if lines.count == 0 => return String::new(),
-            (Some(lines), _) => ("every point", lines),
-            (None, lines) => ("only the points that are P", lines.unwrap_or(self.blocks)),
-        };
-        format!("\ntable:   {layout}\n{}", lines.finish())
+        let lines = self.plain.unwrap_or(self.packed).finish();
+        self.listing
+            .map(|listing| format!("\ntable:   {listing}\n{lines}"))
+            .unwrap_or_default()
     }
+}
+
+/// Which points like this one are listed, if it has an entry at all.
+fn listing(row: Row) -> Option<Listing> {
+    let is_early = |value: &Datum| value.integer().is_some_and(|n| n.unsigned_abs() <= LAST_N);
+    Some(match (row.entry, row.point) {
+        (Entry::Value(_), _) => Listing::EveryPoint,
+        (Entry::Answer(_), _) if row.on_heaps => Listing::OnlyP,
+        (Entry::Answer(Answer::Grundy(_)), _) | (Entry::Answer(_), []) => Listing::EveryPoint,
+        (Entry::Answer(_), [value]) if is_early(value) => Listing::EveryPoint,
+        (Entry::Answer(_), _) => Listing::OnlyP,
+        _ => return None,
+    })
 }
