@@ -6,6 +6,8 @@
 mod read;
 mod rows;
 mod table;
+#[cfg(test)]
+mod tests;
 
 use std::fmt::Write;
 
@@ -93,8 +95,9 @@ pub(crate) fn fields(statement: &Statement) -> Vec<(&'static str, String)> {
         .into_iter()
         .filter_map(|(key, text)| Some((key, text?)))
         .collect();
+    // Sorted, so that moving a definition changes nothing.
     let mut definitions = statement.definitions.clone();
-    definitions.sort();
+    definitions.sort_by_cached_key(|(name, _)| one_line(name));
     for (key, entries) in [("define", &definitions), ("range", &statement.ranges)] {
         fields.extend(
             entries
@@ -102,7 +105,8 @@ pub(crate) fn fields(statement: &Statement) -> Vec<(&'static str, String)> {
                 .map(|(name, text)| (key, format!("{name} = {text}"))),
         );
     }
-    fields
+    let fields = fields.into_iter();
+    fields.map(|(key, text)| (key, one_line(&text))).collect()
 }
 
 fn result(conjecture: &Conjecture, report: &Report) -> Vec<(&'static str, String)> {

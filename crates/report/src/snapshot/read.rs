@@ -7,7 +7,7 @@ use modnim_conjecture::{Expect, Statement, Status, Strategy, Verdict};
 use modnim_solver::strategy::Player;
 
 use super::rows::{Cell, Listing, Rest, Table, parse_line, parse_point};
-use super::{FORMAT, PLAYERS, VERSION, below_header};
+use super::{FORMAT, PLAYERS, VERSION, below_header, fields};
 
 /// Twice what the longest table and the longest statement come to.
 const MOST_BYTES: usize = 20 << 20;
@@ -121,6 +121,11 @@ impl Snapshot {
             Some((line, _)) => Err(damaged(line, "expected the end of the snapshot")),
             None => Ok(Snapshot { table, ..snapshot }),
         }
+    }
+
+    /// Whether it was made from `statement`, apart from notes and spacing.
+    pub fn states(&self, statement: &Statement) -> bool {
+        fields(&self.statement) == fields(statement)
     }
 }
 
