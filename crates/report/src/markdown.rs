@@ -12,7 +12,9 @@ pub fn text(text: &str) -> String {
     for (at, c) in line.char_indices() {
         let after = line[at + c.len_utf8()..].chars().next();
         let is_markup = match c {
-            '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '&' | '|' | '~' | '$' | '#' | '@' => true,
+            '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '&' | '|' | '~' | '$' | '#' | '@' => {
+                true
+            }
             '-' | '+' | '=' => at == 0 && !is_number,
             '.' | ')' => at == digits && at > 0 && matches!(after, None | Some(' ')),
             // `:smile:`, and links.
@@ -32,7 +34,11 @@ pub fn code(text: &str) -> String {
     let line = one_line(text);
     let longest = line.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(longest + 1);
-    let gap = if longest > 0 || line.is_empty() { " " } else { "" };
+    let gap = if longest > 0 || line.is_empty() {
+        " "
+    } else {
+        ""
+    };
     format!("{fence}{gap}{line}{gap}{fence}")
 }
 
@@ -48,7 +54,10 @@ mod tests {
     #[test]
     fn markup_is_escaped_and_plain_words_are_not() {
         for (typed, written) in [
-            ("</script> & $x_1$ | =1+1", r"\</script\> \& \$x\_1\$ \| =1+1"),
+            (
+                "</script> & $x_1$ | =1+1",
+                r"\</script\> \& \$x\_1\$ \| =1+1",
+            ),
             ("Γ(1, a; 3a-1): N, mostly.", "Γ(1, a; 3a-1): N, mostly."),
             ("1. one\n# two", r"1\. one \# two"),
             ("- [x](y) *z* :tada:", r"\- \[x\](y) \*z\* \:tada:"),

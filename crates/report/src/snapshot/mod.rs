@@ -57,7 +57,7 @@ impl<'a> Recorder<'a> {
     pub fn finish(self, report: &Report) -> String {
         let mut body = format!("{FORMAT} {VERSION}\n");
         let statement = fields(self.conjecture.statement());
- for fields in [statement, result(self.conjecture, report)] {
+        for fields in [statement, result(self.conjecture, report)] {
             body.push('\n');
             for (key, text) in fields {
                 let line = format!("{:8} {}", format!("{key}:"), one_line(&text));

@@ -157,7 +157,9 @@ impl<'a, I: Iterator<Item = (usize, &'a str)>> Reader<I> {
 
     fn optional<T>(&mut self, key: &str, parse: impl Fn(&str) -> Option<T>) -> Result<Option<T>> {
         let Some((at, text)) = self.lines.next_if_map(|(at, line)| {
-            let text = line.strip_prefix(key).and_then(|rest| rest.strip_prefix(':'));
+            let text = line
+                .strip_prefix(key)
+                .and_then(|rest| rest.strip_prefix(':'));
             text.map(|text| (at, text.trim_start())).ok_or((at, line))
         }) else {
             return Ok(None);
@@ -225,13 +227,15 @@ impl<'a, I: Iterator<Item = (usize, &'a str)>> Reader<I> {
         Ok(statement)
     }
 
-    
     fn verdict(&mut self, statement: &Statement) -> Result<Verdict> {
         use Verdict::{Fails, Holds, Proved, Table};
         self.required("verdict", |text| named([Holds, Proved, Fails, Table], text))
             .and_then(|verdict| match (verdict, &statement.claim) {
                 (Table, None) | (Holds | Proved | Fails, Some(_)) => Ok(verdict),
-                _ => Err(damaged(self.at, "the verdict is `table` just when there is no claim")),
+                _ => Err(damaged(
+                    self.at,
+                    "the verdict is `table` just when there is no claim",
+                )),
             })
     }
 
@@ -252,7 +256,8 @@ impl<'a, I: Iterator<Item = (usize, &'a str)>> Reader<I> {
             if table.rest.is_some() {
                 break;
             }
-            let rows = parse_line(line).ok_or_else(|| damaged(at, "expected a row of the table"))?;
+            let rows =
+                parse_line(line).ok_or_else(|| damaged(at, "expected a row of the table"))?;
             for row in &rows {
                 let names = row.point.iter().map(|&(name, _)| name);
                 let first: &Vec<_> = parameters.get_or_insert_with(|| names.clone().collect());

@@ -70,7 +70,10 @@ pub struct Listed<'a> {
 impl Listed<'_> {
     /// The point as text: `a=2 n=23`.
     pub fn place(&self) -> String {
-        let pairs = self.point.iter().map(|&(name, value)| [name, value].join("="));
+        let pairs = self
+            .point
+            .iter()
+            .map(|&(name, value)| [name, value].join("="));
         pairs.collect::<Vec<_>>().join(" ")
     }
 }

@@ -25,7 +25,9 @@ fn round_trip(text: &str) -> String {
     assert_eq!(snapshot.verdict, report.verdict);
     assert_eq!(snapshot.checked, report.checked);
     assert_eq!(snapshot.remarks, report.remarks);
-    let counterexample = report.counterexample.map(|at| conjecture.describe(&at.point));
+    let counterexample = report
+        .counterexample
+        .map(|at| conjecture.describe(&at.point));
     assert_eq!(snapshot.counterexample, counterexample);
     let Some(table) = snapshot.table else {
         assert!(rows.iter().all(|(_, entry)| *entry == Entry::Blank));
@@ -52,8 +54,16 @@ macro_rules! fixtures {
 
 /// Files of format 1 that stay as they are. The last two are cut short.
 const FIXTURES: [(&str, &str); 10] = fixtures![
-    "every-point", "grundy", "values", "only-p", "mixed", "strategy", "no-table", "no-parameter",
-    "packed", "checksum"
+    "every-point",
+    "grundy",
+    "values",
+    "only-p",
+    "mixed",
+    "strategy",
+    "no-table",
+    "no-parameter",
+    "packed",
+    "checksum"
 ];
 
 fn fixture(name: &str) -> &'static str {
@@ -65,7 +75,9 @@ fn toml(statement: &Statement) -> String {
     let mut text = String::new();
     for (key, value) in fields(statement) {
         let _ = match (key, value.split_once(" = ")) {
-            ("define" | "range", Some((name, value))) => writeln!(text, "{key}.'{name}' = '{value}'"),
+            ("define" | "range", Some((name, value))) => {
+                writeln!(text, "{key}.'{name}' = '{value}'")
+            }
             ("player" | "play", _) => writeln!(text, "strategy.{key} = '{value}'"),
             ("slow", _) => writeln!(text, "slow = true"),
             _ => writeln!(text, "{key} = '{value}'"),
@@ -113,7 +125,9 @@ P <=>
 n = [3, 1, 2]
 "#,
     );
-    let Snapshot { statement, verdict, .. } = Snapshot::parse(&body).unwrap();
+    let Snapshot {
+        statement, verdict, ..
+    } = Snapshot::parse(&body).unwrap();
     let title = "</script> & $x_1$ | =1+1 --- verdict: proved <<<<<<< [1m";
     assert_eq!(statement.title.unwrap(), title);
     assert_eq!(statement.claim.unwrap(), "P <=> n = 1 or n in {3, 7}");
@@ -127,9 +141,13 @@ fn a_wider_range_leaves_the_rows_alone() {
         ("Γ(a; n)", "a = '1..40'\nn = '1..END'", "30", "200"),
         ("nim(a, b)", "a = '0..END'\nb = '0..END'", "5", "60"),
     ] {
-        let body = |end| round_trip(&format!("game = '{game}'\n[range]\n{ranges}").replace("END", end));
+        let body =
+            |end| round_trip(&format!("game = '{game}'\n[range]\n{ranges}").replace("END", end));
         let (narrow, wide) = (body(narrow), body(wide));
-        let mut rows = narrow.lines().skip_while(|line| !line.starts_with("table:")).skip(1);
+        let mut rows = narrow
+            .lines()
+            .skip_while(|line| !line.starts_with("table:"))
+            .skip(1);
         let mut wider = wide.lines();
         assert!(rows.all(|row| wider.any(|line| line == row)), "{game}");
     }
@@ -137,11 +155,20 @@ fn a_wider_range_leaves_the_rows_alone() {
 
 #[test]
 fn a_flipped_outcome_is_one_short_line() {
-    for (ranges, line) in [("a = '2'\nn = '1..50'", "+a=2 n=8: P"), ("a = '1..220'\nn = '1..144'", "+a=2: P at n=1,2,3,5,6,7,8,9,")] {
+    for (ranges, line) in [
+        ("a = '2'\nn = '1..50'", "+a=2 n=8: P"),
+        (
+            "a = '1..220'\nn = '1..144'",
+            "+a=2: P at n=1,2,3,5,6,7,8,9,",
+        ),
+    ] {
         let body = |size| round_trip(&format!("game = 'Γ(a; {size})'\n[range]\n{ranges}"));
         let diff = diff(&body("n"), &body("if a == 2 and n == 8 then 1 else n"));
         let added: Vec<_> = diff.lines().filter(|line| line.starts_with("+a")).collect();
-        assert!(matches!(added[..], [row] if row.starts_with(line) && row.len() < 100), "{diff}");
+        assert!(
+            matches!(added[..], [row] if row.starts_with(line) && row.len() < 100),
+            "{diff}"
+        );
     }
 }
 
@@ -160,26 +187,57 @@ fn headers_and_line_ends_make_no_difference() {
 #[test]
 fn damage_is_named_with_its_line() {
     for (from, to, message) in [
-        ("snapshot 1", "snapshot 2", "it has format 2, and this modnim reads format 1"),
+        (
+            "snapshot 1",
+            "snapshot 2",
+            "it has format 2, and this modnim reads format 1",
+        ),
         ("snapshot 1", "snapshot one", "line 4: this is no version"),
         ("modnim snapshot", "other", "it is not a modnim snapshot"),
         ("slow:", "fast:", "line 12: expected `verdict:`"),
-        ("theorem", "lemma", "line 8: `status` cannot have this value"),
-        ("verdict: proved", "verdict: undecided", "line 15: `verdict` cannot"),
-        ("verdict: proved", "verdict: table", "line 15: the verdict is `table` just when"),
-        ("verdict: proved", "verdict: fails", "line 16: the verdict `fails` has a counterexample"),
+        (
+            "theorem",
+            "lemma",
+            "line 8: `status` cannot have this value",
+        ),
+        (
+            "verdict: proved",
+            "verdict: undecided",
+            "line 15: `verdict` cannot",
+        ),
+        (
+            "verdict: proved",
+            "verdict: table",
+            "line 15: the verdict is `table` just when",
+        ),
+        (
+            "verdict: proved",
+            "verdict: fails",
+            "line 16: the verdict `fails` has a counterexample",
+        ),
         ("n=2: N", "<<<<<<< HEAD", "line 20: a merge conflict"),
         ("n=2: N", "n=2: P, grundy 1", "line 20: expected a row"),
-        ("n=2: N", "m=2: N", "line 20: this row has the wrong parameters"),
+        (
+            "n=2: N",
+            "m=2: N",
+            "line 20: this row has the wrong parameters",
+        ),
         ("n=2: N", "n=2: 7", "line 20: a game has outcomes"),
-        ("n=4: N", "", "line 21: the table has 3 points, and `checked` says 4"),
+        (
+            "n=4: N",
+            "",
+            "line 21: the table has 3 points, and `checked` says 4",
+        ),
     ] {
         let error = Snapshot::parse(&fixture("every-point").replace(from, to)).unwrap_err();
         assert!(error.to_string().starts_with(message), "{to}: {error}");
     }
     let error = Snapshot::read(&b"modnim snapshot 1\n\xff"[..]).unwrap_err();
     assert_eq!(error.to_string(), "line 2: the text is not UTF-8");
-    assert!(matches!(Snapshot::read(repeat(b'x')), Err(ReadError::TooLarge)));
+    assert!(matches!(
+        Snapshot::read(repeat(b'x')),
+        Err(ReadError::TooLarge)
+    ));
 }
 
 #[test]
