@@ -105,7 +105,7 @@ pub struct Report {
 pub struct Counterexample {
     /// The value of each parameter.
     pub point: Vec<Datum>,
-    /// Whether an undecided point comes before it.
+    /// Whether an undecided point comes before it, or another shard may have one that does.
     pub perhaps_not_first: bool,
     /// Whether a proof found it past the end of the table.
     pub beyond_the_table: bool,

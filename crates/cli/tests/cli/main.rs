@@ -4,5 +4,7 @@ mod support;
 
 mod limits;
 mod manual;
+mod shards;
 mod snapshots;
+mod store;
 mod verify;

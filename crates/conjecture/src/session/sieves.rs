@@ -24,7 +24,7 @@ pub(super) struct Region {
 
 /// What became of some positions of one kind.
 pub(super) enum Sifted {
-    Region(Region),
+    Region(Box<Region>),
     Answers(Vec<Result<Answer, Undecided>>),
 }
 
@@ -76,11 +76,11 @@ pub(super) fn sift(
     }
     match Sieve::new(&kind.0, &corner, kind.2, budget) {
         Ok(sieve) if is_short() => Sifted::Answers(read(&sieve, games)),
-        Ok(sieve) => Sifted::Region(Region {
+        Ok(sieve) => Sifted::Region(Box::new(Region {
             sieve,
             corner,
             used: true.into(),
-        }),
+        })),
         Err(why) if games.len() == 1 && outgrown.is_none() => Sifted::Answers(vec![Err(why)]),
         Err(_) => Sifted::Answers(in_parts(kind, games, budget)),
     }

@@ -58,12 +58,13 @@ impl Solvers {
     }
 
     pub(super) fn finish(self) -> Result<(u64, u64), Diagnostic> {
-        if self.store_failure.get().is_none() {
-            self.store
-                .iter()
-                .try_for_each(Store::flush)
-                .map_err(Diagnostic::new)?;
+        if let Some(failure) = self.store_failure.into_inner() {
+            return Err(failure);
         }
+        self.store
+            .iter()
+            .try_for_each(Store::flush)
+            .map_err(Diagnostic::new)?;
         Ok((self.recalled.into_inner(), self.stored.into_inner()))
     }
 
@@ -286,7 +287,7 @@ impl Session {
         known.found.extend(found);
         for (kind, games, sifted) in sifted {
             match sifted {
-                Sifted::Region(region) => known.sieves.keep(kind, region),
+                Sifted::Region(region) => known.sieves.keep(kind, *region),
                 Sifted::Answers(answers) => {
                     let needs = games
                         .into_iter()

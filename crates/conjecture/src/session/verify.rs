@@ -41,10 +41,10 @@ impl Session {
         if !is_shard && conjecture.prove.is_some() {
             self.prove_claim(conjecture, &mut report)?;
         }
-        if let Some((counterexample, obstacle)) =
-            report.counterexample.as_mut().zip(report.obstacle.as_ref())
-        {
-            counterexample.perhaps_not_first = obstacle.point < counterexample.point;
+        if let Some(counterexample) = &mut report.counterexample {
+            let is_earlier = |obstacle: &Obstacle| obstacle.point < counterexample.point;
+            counterexample.perhaps_not_first =
+                is_shard || report.obstacle.as_ref().is_some_and(is_earlier);
         }
         report.verdict = match (&report.counterexample, &report.obstacle) {
             (_, None) if is_shard => Verdict::Partial,

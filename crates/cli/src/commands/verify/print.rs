@@ -212,10 +212,12 @@ impl Printer {
                 .collect();
             let (style, ending) = (
                 style(status),
-                if troubles.is_empty() {
-                    "All as expected."
-                } else {
+                if !troubles.is_empty() {
                     "These need attention:"
+                } else if self.verdicts.contains_key(&Verdict::Partial.to_string()) {
+                    "For the verdicts, merge the shards' stores and run without --shard."
+                } else {
+                    "All as expected."
                 },
             );
             terminal::say(format_args!(
