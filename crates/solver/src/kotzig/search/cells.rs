@@ -1,7 +1,38 @@
-//! Sets of vertices, a bit each: vertex `v` is bit `v % 64` of word `v / 64`.
+//! Sets of vertices, a bit each, and boards. Vertex `v` is bit `v % 64` of word `v / 64`.
 
 use std::array;
 use std::ops::{BitAnd, BitOr, BitOrAssign, Sub, SubAssign};
+
+/// Each cell is free, visited, or deleted because it loses to enter it.
+///
+/// Only misère play has to tell deleted cells from visited ones. There `M` is `W`, and in normal
+/// play it is 0, so that all the work on the second set compiles away.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Board<const W: usize, const M: usize> {
+    pub free: Cells<W>,
+    /// Free or deleted.
+    pub unvisited: Cells<M>,
+}
+
+impl<const W: usize, const M: usize> Board<W, M> {
+    /// The board on which no cell is deleted.
+    pub fn new(free: Cells<W>) -> Self {
+        let unvisited = free.resized();
+        Board { free, unvisited }
+    }
+
+    pub fn visiting(self, cell: Cells<W>) -> Self {
+        Board {
+            free: self.free - cell,
+            unvisited: self.unvisited - cell.resized(),
+        }
+    }
+
+    /// Whether a player whose steps lead to `targets` has no move and has won by it.
+    pub fn wins_at(self, targets: Cells<W>) -> bool {
+        M > 0 && !self.unvisited.meets(targets.resized())
+    }
+}
 
 /// A set of vertices below `64 * W`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,6 +57,20 @@ impl<const W: usize> Cells<W> {
     pub fn first(self) -> Option<usize> {
         let word = self.0.iter().position(|&word| word != 0)?;
         Some(64 * word + self.0[word].trailing_zeros() as usize)
+    }
+
+    pub fn only_first(self) -> Self {
+        let mut rest = u64::MAX;
+        Cells(self.0.map(|word| {
+            let first = word & word.wrapping_neg() & rest;
+            rest = if word == 0 { rest } else { 0 };
+            first
+        }))
+    }
+
+    /// The members that are below `64 * V`.
+    pub fn resized<const V: usize>(self) -> Cells<V> {
+        Cells(array::from_fn(|i| self.0.get(i).copied().unwrap_or(0)))
     }
 
     fn zip(self, other: Self, combine: impl Fn(u64, u64) -> u64) -> Self {

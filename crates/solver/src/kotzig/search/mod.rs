@@ -15,7 +15,7 @@ use std::sync::Arc;
 
 use super::Kotzig;
 use crate::{Answer, Budget, Convention, Outcome, Question, Undecided};
-use cells::Cells;
+use cells::{Board, Cells};
 use graph::Graph;
 use node::Position;
 
@@ -44,16 +44,21 @@ fn answer<const W: usize>(
     let visited: Cells<W> = game.path().iter().map(|&vertex| vertex as usize).collect();
     let free = (1..n).collect::<Cells<W>>() - visited;
     let token = game.token() as usize;
-    let outcome = |convention, heap| {
-        race::outcome(&graph, convention, Position { free, token, heap }, budget)
+    let normal = |heap| {
+        let board = Board::<W, 0>::new(free);
+        race::outcome(&graph, Position { board, token, heap }, budget)
     };
     match question {
-        Question::Outcome(convention) => outcome(convention, 0).map(Answer::Outcome),
+        Question::Outcome(Convention::Normal) => normal(0).map(Answer::Outcome),
+        Question::Outcome(Convention::Misere) => {
+            let (board, heap) = (Board::<W, W>::new(free), 0);
+            race::outcome(&graph, Position { board, token, heap }, budget).map(Answer::Outcome)
+        }
         // The value is the Nim heap whose sum with the game is P, and at most the number of options.
         Question::Grundy => {
             let options = (graph.vertices[token].successors & free).len();
             let mut heap = 0;
-            while heap < options && outcome(Convention::Normal, heap)? == Outcome::N {
+            while heap < options && normal(heap)? == Outcome::N {
                 heap += 1;
             }
             Ok(Answer::Grundy(heap as u32))

@@ -8,6 +8,8 @@ pub(super) struct Habit {
     opening: usize,
     /// Whether a step that won after the first one failed takes its place.
     learns: bool,
+    /// When it has to share a thread, it takes one turn in this many rounds.
+    pub rounds: u64,
 }
 
 #[derive(Clone, Copy)]
@@ -24,16 +26,19 @@ pub(super) const HABITS: [Habit; 3] = [
         reply: Reply::Vary,
         opening: 0,
         learns: true,
+        rounds: 1,
     },
     Habit {
         reply: Reply::Least,
         opening: 0,
         learns: true,
+        rounds: 4,
     },
     Habit {
         reply: Reply::Vary,
         opening: 1,
         learns: false,
+        rounds: 4,
     },
 ];
 

@@ -10,20 +10,20 @@ use super::graph::Graph;
 use super::proof::Zone;
 
 /// The zone in which the player at `token` loses to a pairing, if there is one.
-pub(super) fn find<const W: usize>(
+pub(super) fn find<const W: usize, const M: usize>(
     graph: &Graph<W>,
     token: usize,
     free: Cells<W>,
-) -> Option<Zone<W>> {
+) -> Option<Zone<W, M>> {
     (0..graph.steps.len()).find_map(|step| answering_with(step, graph, token, free))
 }
 
-fn answering_with<const W: usize>(
+fn answering_with<const W: usize, const M: usize>(
     step: usize,
     graph: &Graph<W>,
     token: usize,
     free: Cells<W>,
-) -> Option<Zone<W>> {
+) -> Option<Zone<W, M>> {
     let mut reached = graph.vertices[token].successors;
     let (mut answered, mut answers) = (Cells::NONE, Cells::NONE);
     while let Some(cell) = ((reached & free) - answered).first() {
@@ -38,5 +38,6 @@ fn answering_with<const W: usize>(
     Some(Zone {
         free: answers,
         blocked: reached - free,
+        ..Zone::EVERY_BOARD
     })
 }

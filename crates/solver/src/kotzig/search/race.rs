@@ -3,22 +3,20 @@
 //! Idle threads of the rayon pool take turns too. The caller always holds a searcher of its own and
 //! never waits for them, so a busy pool costs nothing and cannot deadlock.
 
-use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::graph::Graph;
 use super::node::Position;
 use super::order::HABITS;
 use super::searcher::Searcher;
-use crate::{Budget, Convention, Outcome, Undecided};
+use crate::{Budget, Outcome, Undecided};
 
-pub(super) fn outcome<const W: usize>(
+pub(super) fn outcome<const W: usize, const M: usize>(
     graph: &Arc<Graph<W>>,
-    convention: Convention,
-    position: Position<W>,
+    position: Position<W, M>,
     budget: &Budget,
 ) -> Result<Outcome, Undecided> {
-    let searcher = |habit| Searcher::new(Arc::clone(graph), convention, position, habit, budget);
+    let searcher = |habit| Searcher::new(Arc::clone(graph), position, habit, budget);
     budget.check()?;
     // Most games end within one turn, and should not pay for a race.
     let mut first = searcher(HABITS[0])?;
@@ -47,17 +45,23 @@ pub(super) fn outcome<const W: usize>(
     race.state().end(result)
 }
 
-struct Race<const W: usize> {
+struct Race<const W: usize, const M: usize> {
     budget: Budget,
-    state: Mutex<State<W>>,
+    state: Mutex<State<W, M>>,
 }
 
-struct State<const W: usize> {
-    waiting: VecDeque<Searcher<W>>,
+struct State<const W: usize, const M: usize> {
+    waiting: Vec<Searcher<W, M>>,
     result: Option<Result<Outcome, Undecided>>,
 }
 
-impl<const W: usize> State<W> {
+impl<const W: usize, const M: usize> State<W, M> {
+    /// Takes out the searcher whose turn it is.
+    fn next(&mut self) -> Option<Searcher<W, M>> {
+        let next = (0..self.waiting.len()).min_by_key(|&i| self.waiting[i].due())?;
+        Some(self.waiting.remove(next))
+    }
+
     /// Ends the race with `result`, unless it has one already.
     fn end(&mut self, result: Result<Outcome, Undecided>) -> Result<Outcome, Undecided> {
         self.waiting.clear();
@@ -65,13 +69,13 @@ impl<const W: usize> State<W> {
     }
 }
 
-impl<const W: usize> Race<W> {
-    fn state(&self) -> MutexGuard<'_, State<W>> {
+impl<const W: usize, const M: usize> Race<W, M> {
+    fn state(&self) -> MutexGuard<'_, State<W, M>> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Takes turns until the race is over or this thread gets no searcher.
-    fn run(&self, mut held: Option<Searcher<W>>) -> Result<Outcome, Undecided> {
+    fn run(&self, mut held: Option<Searcher<W, M>>) -> Result<Outcome, Undecided> {
         loop {
             let mut searcher = {
                 let mut state = self.state();
@@ -79,7 +83,7 @@ impl<const W: usize> Race<W> {
                     return result;
                 }
                 state.waiting.extend(held);
-                state.waiting.pop_front().ok_or(Undecided::Memory)?
+                state.next().ok_or(Undecided::Memory)?
             };
             self.budget.check()?;
             held = match searcher.take_turn() {

@@ -12,7 +12,7 @@ use super::order::{Habit, Order, Situation};
 use super::pairing;
 use super::proof::{Proof, Verdict, Zone};
 use super::table::Table;
-use crate::{Budget, Convention, Outcome, Reservation, Undecided};
+use crate::{Budget, Outcome, Reservation, Undecided};
 
 /// A pairing is looked for once a node has cost this many others.
 const NODES_BEFORE_PAIRING: u64 = 16;
@@ -21,25 +21,25 @@ const NODES_BEFORE_PAIRING: u64 = 16;
 const WORK_IN_A_TURN: usize = 1 << 13;
 
 /// The search of one position with one habit.
-pub(super) struct Searcher<const W: usize> {
+pub(super) struct Searcher<const W: usize, const M: usize> {
     graph: Arc<Graph<W>>,
-    root: Position<W>,
-    walk: Walk<W>,
+    root: Position<W, M>,
+    walk: Walk<W, M>,
     memory: Reservation,
+    rounds: u64,
+    turns: u64,
 }
 
-impl<const W: usize> Searcher<W> {
+impl<const W: usize, const M: usize> Searcher<W, M> {
     pub fn new(
         graph: Arc<Graph<W>>,
-        convention: Convention,
-        root: Position<W>,
+        root: Position<W, M>,
         habit: Habit,
         budget: &Budget,
     ) -> Result<Self, Undecided> {
         let n = graph.vertices.len();
-        let memory = budget.reserve(Table::<W>::bytes(n, root.heap))?;
+        let memory = budget.reserve(Table::<W, M>::bytes(n, root.heap))?;
         let walk = Walk {
-            convention,
             table: Table::new(n, root.heap),
             order: Order::new(habit, n, graph.steps.len()),
             path: Vec::with_capacity(n),
@@ -52,11 +52,19 @@ impl<const W: usize> Searcher<W> {
             root,
             walk,
             memory,
+            rounds: habit.rounds,
+            turns: 0,
         })
+    }
+
+    /// The round of a race in which its next turn falls.
+    pub fn due(&self) -> u64 {
+        (self.turns + 1) * self.rounds
     }
 
     /// Searches for about a millisecond. Fails if that left the search too large for the budget.
     pub fn take_turn(&mut self) -> Result<Option<Outcome>, Undecided> {
+        self.turns += 1;
         let (graph, walk) = (&*self.graph, &mut self.walk);
         if walk.path.is_empty() {
             match walk.open(graph, self.root, None) {
@@ -68,7 +76,7 @@ impl<const W: usize> Searcher<W> {
         if let Some(verdict) = walk.resume(graph, nodes as u64) {
             return Ok(Some(verdict.outcome()));
         }
-        let table = Table::<W>::bytes(graph.vertices.len(), self.root.heap);
+        let table = Table::<W, M>::bytes(graph.vertices.len(), self.root.heap);
         let stacks = bytes(&walk.path) + bytes(&walk.nodes) + bytes(&walk.trail);
         self.memory.resize(table + walk.order.bytes() + stacks)?;
         Ok(None)
@@ -79,13 +87,12 @@ fn bytes<T>(stack: &Vec<T>) -> usize {
     stack.capacity() * size_of::<T>()
 }
 
-struct Walk<const W: usize> {
-    convention: Convention,
-    table: Table<W>,
+struct Walk<const W: usize, const M: usize> {
+    table: Table<W, M>,
     order: Order,
     path: Vec<Frame>,
     /// The root, then the open options of each node on the path.
-    nodes: Vec<Node<W>>,
+    nodes: Vec<Node<W, M>>,
     /// The deletions of all those nodes.
     trail: Vec<Deletion<W>>,
     searched: u64,
@@ -105,7 +112,7 @@ struct Frame {
     pairing_due: u64,
 }
 
-impl<const W: usize> Walk<W> {
+impl<const W: usize, const M: usize> Walk<W, M> {
     /// Goes on for at most `nodes` more nodes.
     fn resume(&mut self, graph: &Graph<W>, nodes: u64) -> Option<Verdict> {
         let limit = self.searched + nodes;
@@ -129,32 +136,29 @@ impl<const W: usize> Walk<W> {
         None
     }
 
-    /// Whether the last move wins and is on the board, as dead ends and pairings require.
-    fn is_plain(&self, position: &Position<W>) -> bool {
-        self.convention == Convention::Normal && position.heap == 0
-    }
-
     /// Proves `position` without search, or else adds it to the open nodes.
     #[inline(always)]
     fn open(
         &mut self,
         graph: &Graph<W>,
-        mut position: Position<W>,
+        mut position: Position<W, M>,
         step: Option<u16>,
-    ) -> Option<Proof<W>> {
+    ) -> Option<Proof<W, M>> {
         let start = self.trail.len();
         let mut proof = None;
-        if self.is_plain(&position) {
+        // With a move left on the heap, entering a dead end does not end the game.
+        if position.heap == 0 {
             // The board before a step had no dead end, so any new one leads to the token.
             let suspects = match step {
                 Some(_) => &graph.one_back,
                 None => &graph.everywhere,
             };
-            let Position { free, token, .. } = &mut position;
-            proof = dead_ends::delete(graph, *token, free, suspects, &mut self.trail);
+            let Position { board, token, .. } = &mut position;
+            proof = dead_ends::delete(graph, *token, board, suspects, &mut self.trail);
         }
         if let Some(mut proof) = proof.or_else(|| self.table.find(&position)) {
-            proof.zone = dead_ends::restore(graph, &self.trail[start..], proof.zone);
+            proof.zone =
+                dead_ends::restore(graph, &self.trail[start..], position.board, proof.zone);
             self.trail.truncate(start);
             return Some(proof);
         }
@@ -193,9 +197,14 @@ impl<const W: usize> Walk<W> {
         for step in (first..graph.steps.len()).chain(0..first) {
             let token = graph.target(position.token, step);
             let cell = graph.vertices[token].itself;
-            let (free, heap) = (position.free - cell, position.heap);
-            if cell.meets(position.free & self.nodes[at].unrefuted)
-                && self.wins_at_once(graph, at, Position { free, token, heap }, Some(step as u16))
+            let (board, heap) = (position.board.visiting(cell), position.heap);
+            if cell.meets(position.board.free & self.nodes[at].unrefuted)
+                && self.wins_at_once(
+                    graph,
+                    at,
+                    Position { board, token, heap },
+                    Some(step as u16),
+                )
             {
                 return;
             }
@@ -208,7 +217,7 @@ impl<const W: usize> Walk<W> {
         &mut self,
         graph: &Graph<W>,
         at: usize,
-        option: Position<W>,
+        option: Position<W, M>,
         step: Option<u16>,
     ) -> bool {
         let Some(proof) = self.open(graph, option, step) else {
@@ -224,15 +233,15 @@ impl<const W: usize> Walk<W> {
         if node.is_won() {
             return None;
         }
-        let (plain, position) = (self.is_plain(&node.position), node.position);
+        let position = node.position;
         let frame = self.path.last_mut()?;
         // Forcing moves go first, and the habit breaks ties.
         let option = (frame.next..self.nodes.len())
             .filter(|&option| node.needs(graph, &self.nodes[option]))
             .min_by_key(|&option| self.nodes[option].width(graph))?;
-        if plain && self.searched >= frame.pairing_due {
+        if M == 0 && position.heap == 0 && self.searched >= frame.pairing_due {
             frame.pairing_due = u64::MAX;
-            if let Some(zone) = pairing::find(graph, position.token, position.free) {
+            if let Some(zone) = pairing::find(graph, position.token, position.board.free) {
                 let node = &mut self.nodes[frame.node];
                 (node.proof.zone, node.unrefuted) = (zone, Cells::NONE);
                 return None;
@@ -247,17 +256,18 @@ impl<const W: usize> Walk<W> {
     }
 
     /// Takes the deepest node off the path. Returns the step to it and its proof.
-    fn leave(&mut self, graph: &Graph<W>) -> (Option<u16>, Proof<W>) {
+    fn leave(&mut self, graph: &Graph<W>) -> (Option<u16>, Proof<W, M>) {
         let frame = self.path.pop().expect("a search under way has a path");
         self.nodes.truncate(frame.options);
         self.trail.truncate(frame.trail);
         let node = &mut self.nodes[frame.node];
-        node.conclude(graph, self.convention);
+        node.conclude(graph);
         self.table.insert(&node.position, node.proof);
         let deletions = &self.trail[node.deletions.clone()];
-        let zone = dead_ends::restore(graph, deletions, node.proof.zone);
+        let zone = dead_ends::restore(graph, deletions, node.position.board, node.proof.zone);
         (node.step, Proof { zone, ..node.proof })
     }
 }
+
 #[cfg(test)]
 mod tests;

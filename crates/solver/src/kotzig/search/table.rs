@@ -10,17 +10,17 @@ const WAYS: usize = 8;
 
 /// A new proof replaces the oldest one.
 #[derive(Clone)]
-struct Ring<const W: usize> {
-    proofs: [Proof<W>; WAYS],
+struct Ring<const W: usize, const M: usize> {
+    proofs: [Proof<W, M>; WAYS],
     newest: usize,
 }
 
-pub(super) struct Table<const W: usize> {
-    rings: Vec<Ring<W>>,
+pub(super) struct Table<const W: usize, const M: usize> {
+    rings: Vec<Ring<W, M>>,
     n: usize,
 }
 
-impl<const W: usize> Table<W> {
+impl<const W: usize, const M: usize> Table<W, M> {
     /// A table for `n` cells and heaps up to `heap`.
     pub fn new(n: usize, heap: usize) -> Self {
         let unused = Proof {
@@ -39,25 +39,27 @@ impl<const W: usize> Table<W> {
 
     /// The size of [`Table::new`] for the same arguments.
     pub fn bytes(n: usize, heap: usize) -> usize {
-        n * (heap + 1) * size_of::<Ring<W>>()
+        n * (heap + 1) * size_of::<Ring<W, M>>()
     }
 
     /// The newest proof that holds for `position`.
     #[inline(always)]
-    pub fn find(&self, position: &Position<W>) -> Option<Proof<W>> {
+    pub fn find(&self, position: &Position<W, M>) -> Option<Proof<W, M>> {
         let ring = &self.rings[self.place(position)];
         let mut by_age = (0..WAYS).map(|age| &ring.proofs[(ring.newest + age) % WAYS]);
-        by_age.find(|proof| proof.zone.fits(position.free)).copied()
+        by_age
+            .find(|proof| proof.zone.fits(position.board))
+            .copied()
     }
 
-    pub fn insert(&mut self, position: &Position<W>, proof: Proof<W>) {
+    pub fn insert(&mut self, position: &Position<W, M>, proof: Proof<W, M>) {
         let place = self.place(position);
         let ring = &mut self.rings[place];
         ring.newest = (ring.newest + WAYS - 1) % WAYS;
         ring.proofs[ring.newest] = proof;
     }
 
-    fn place(&self, position: &Position<W>) -> usize {
+    fn place(&self, position: &Position<W, M>) -> usize {
         position.heap * self.n + position.token
     }
 }

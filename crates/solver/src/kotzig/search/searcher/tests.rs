@@ -1,115 +1,133 @@
 //! Every proof that the search makes must hold on other boards of its zone, not only on its own.
 
+use std::collections::BTreeSet;
+
 use proptest::collection::btree_set;
 use proptest::prelude::*;
+use proptest::sample::subsequence;
 use proptest::test_runner::RngSeed;
 
 use super::*;
+use crate::kotzig::search::cells::Board;
 use crate::kotzig::search::order::HABITS;
 
-/// The game from its definition, on boards that play need not reach. Bit `v` is vertex `v`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Cell {
+    Free,
+    Deleted,
+    Visited,
+}
+use Cell::*;
+
+/// The game from its definition, on boards that play need not reach.
 struct Rules {
     steps: Vec<u64>,
-    n: usize,
-    convention: Convention,
+    is_misere: bool,
 }
 
 impl Rules {
-    fn after(&self, free: u64, token: usize, step: u64) -> Option<(u64, usize)> {
-        let to = (token + step as usize) % self.n;
-        (free >> to & 1 == 1).then_some((free & !(1 << to), to))
+    fn target(&self, board: &[Cell], token: usize, step: usize) -> usize {
+        (token + self.steps[step] as usize) % board.len()
     }
 
-    fn loses(&self, free: u64, token: usize, heap: usize) -> bool {
-        let moves = || {
-            self.steps
-                .iter()
-                .filter_map(|&step| self.after(free, token, step))
-        };
-        if self.convention == Convention::Misere && moves().next().is_none() {
-            return false;
+    fn wins_by(&self, step: usize, board: &mut [Cell], token: usize, heap: usize) -> bool {
+        let to = self.target(board, token, step);
+        board[to] == Free && {
+            board[to] = Visited;
+            let wins = !self.wins(board, to, heap);
+            board[to] = Free;
+            wins
         }
-        !(0..heap).any(|heap| self.loses(free, token, heap))
-            && !moves().any(|(free, token)| self.loses(free, token, heap))
     }
 
-    fn bears_out(&self, verdict: Verdict, free: u64, token: usize, heap: usize) -> bool {
+    fn wins(&self, board: &mut [Cell], token: usize, heap: usize) -> bool {
+        let steps = || 0..self.steps.len();
+        self.is_misere && steps().all(|step| board[self.target(board, token, step)] == Visited)
+            || (0..heap).any(|heap| !self.wins(board, token, heap))
+            || steps().any(|step| self.wins_by(step, board, token, heap))
+    }
+
+    fn bears_out(&self, verdict: Verdict, board: &mut [Cell], token: usize, heap: usize) -> bool {
         match verdict {
-            Verdict::Loses => self.loses(free, token, heap),
-            Verdict::WinsInPlace => !self.loses(free, token, heap),
-            Verdict::WinsBy(step) => self
-                .after(free, token, self.steps[usize::from(step)])
-                .is_some_and(|(free, token)| self.loses(free, token, heap)),
+            Verdict::Loses => !self.wins(board, token, heap),
+            Verdict::WinsInPlace => self.wins(board, token, heap),
+            Verdict::WinsBy(step) => self.wins_by(step.into(), board, token, heap),
         }
     }
+}
 
-    fn bits(&self, cells: Cells<1>) -> u64 {
-        let members = (0..self.n).filter(|&v| cells.meets(Cells::from_iter([v])));
-        members.map(|v| 1 << v).sum()
+/// A game on a few cells of a cycle. The others are visited on every board.
+#[derive(Clone, Debug)]
+struct Arena {
+    n: usize,
+    steps: Vec<u64>,
+    /// The token starts on the first.
+    cells: Vec<usize>,
+}
+
+impl Arena {
+    fn whole(n: usize, steps: BTreeSet<u64>) -> Self {
+        let (steps, cells) = (Vec::from_iter(steps), Vec::from_iter(0..n));
+        Arena { n, steps, cells }
     }
 
-    /// Checks `proof` on its own board, on the two extremes of its zone, and on one between.
-    fn check(&self, position: Position<1>, proof: Proof<1>, noise: u64) {
-        assert!(proof.zone.fits(position.free));
-        let Position { token, heap, .. } = position;
-        for others in [self.bits(position.free), 0, u64::MAX, noise] {
-            let free = self.bits(proof.zone.free) | others & !self.bits(proof.zone.blocked);
+    /// Checks `proof` on the extremes of its zone, and on boards between them.
+    fn check<const W: usize, const M: usize>(
+        &self,
+        Position { token, heap, .. }: Position<W, M>,
+        proof: Proof<W, M>,
+        noise: u64,
+    ) {
+        let rules = Rules {
+            steps: self.steps.clone(),
+            is_misere: M > 0,
+        };
+        let zone = proof.zone;
+        let (not_visited, not_deleted) = (zone.needed(), zone.free | zone.visited.resized());
+        let not_free = zone.blocked | zone.visited.resized();
+        let mixed = noise.rotate_left(token as u32);
+        for (free, deleted) in [(0, 0), (0, !0), (!0, 0), (mixed, mixed >> 32)] {
+            let mut board = vec![Visited; self.n];
+            for (i, &v) in self.cells.iter().enumerate() {
+                let is = |cells: Cells<W>| cells.meets(Cells::from_iter([v]));
+                let choices = [
+                    (Free, !is(not_free), free >> i & 1 == 1),
+                    (Deleted, !is(not_deleted), deleted >> i & 1 == 1),
+                    (Visited, !is(not_visited), true),
+                    (Deleted, !is(not_deleted), true),
+                    (Free, !is(not_free), true),
+                ];
+                let mut choices = choices.into_iter();
+                board[v] = choices.find(|&(_, fits, wanted)| fits && wanted).unwrap().0;
+            }
             assert!(
-                self.bears_out(proof.verdict, free, token, heap),
-                "{proof:?} fails on {free:#b} with the token on {token} and a heap of {heap}"
+                rules.bears_out(proof.verdict, &mut board, token, heap),
+                "{proof:?} fails on {board:?} with the token on {token} and a heap of {heap}"
             );
         }
     }
-}
 
-/// Sizes and steps whose games the definition can play out quickly.
-fn boards() -> impl Strategy<Value = (usize, Vec<u64>)> {
-    let sized = |sizes: std::ops::Range<usize>, steps| {
-        sizes.prop_flat_map(move |n| {
-            let steps = btree_set(1..n as u64, steps).prop_map(Vec::from_iter);
-            (Just(n), steps)
-        })
-    };
-    // Steps half a turn apart make opposite vertices twins.
-    let twins = (3..6u64, 1..3u64, 1..3u64).prop_map(|(half, a, b)| {
-        let steps = std::collections::BTreeSet::from([a, b, a + half, b + half]);
-        (2 * half as usize, Vec::from_iter(steps))
-    });
-    prop_oneof![sized(6..24, 2), sized(6..14, 3), sized(6..11, 4), twins]
-}
-
-proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 3000,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
-
-    #[test]
-    fn every_proof_holds_throughout_its_zone(
-        (n, steps) in boards(),
-        (convention, heap) in prop_oneof![
-            2 => Just((Convention::Normal, 0)),
-            1 => Just((Convention::Misere, 0)),
-            1 => (Just(Convention::Normal), 1..3usize),
-        ],
-        habit in 0..HABITS.len(),
-        [a, b, c, noise] in any::<[u64; 4]>(),
-    ) {
-        let graph = Arc::new(Graph::new(&steps, n));
-        let rules = Rules { steps, n, convention };
-        let free = (1..n).filter(|v| (a | b | c) >> v & 1 == 1).collect();
-        let root = Position { free, token: 0, heap };
-        let budget = Budget::default();
-        let searcher = Searcher::new(graph, convention, root, HABITS[habit], &budget).unwrap();
-        let Searcher { graph, mut walk, .. } = searcher;
-        match walk.open(&graph, root, None) {
-            Some(proof) => rules.check(root, proof, noise),
-            None => walk.enter(&graph, 0),
+    /// The loop of `resume`, with a check at every node.
+    fn search<const W: usize, const M: usize>(&self, heap: usize, habit: usize, bits: [u64; 4]) {
+        let [a, b, c, noise] = bits;
+        let is_free = |i: &usize| (a | b | c) >> i & 1 == 1;
+        let free = (1..self.cells.len()).filter(is_free).map(|i| self.cells[i]);
+        let root = Position::<W, M> {
+            board: Board::new(free.collect()),
+            token: self.cells[0],
+            heap,
+        };
+        let graph = Arc::new(Graph::new(&self.steps, self.n));
+        let searcher = Searcher::new(graph, root, HABITS[habit], &Budget::default());
+        let Searcher {
+            graph, mut walk, ..
+        } = searcher.unwrap();
+        let mut last = walk.open(&graph, root, None);
+        if last.is_none() {
+            walk.enter(&graph, 0);
         }
-        // The loop of `resume`, with a pairing sought at every node of the odd cases.
         while let Some(frame) = walk.path.last_mut() {
+            // The odd cases seek a pairing at every node.
             if noise % 2 == 1 && frame.pairing_due != u64::MAX {
                 frame.pairing_due = 0;
             }
@@ -119,13 +137,88 @@ proptest! {
                 continue;
             }
             let (step, proof) = walk.leave(&graph);
-            let mut position = walk.nodes[at].position;
-            rules.check(position, walk.nodes[at].proof, noise);
-            position.free = proof.zone.free;
-            rules.check(position, proof, noise);
+            let node = &walk.nodes[at];
+            assert!(node.proof.zone.fits(node.position.board));
+            self.check(node.position, node.proof, noise);
+            self.check(node.position, proof, noise);
             if let Some(parent) = walk.path.last() {
                 walk.nodes[parent.node].absorb(&graph, step, proof);
             }
+            last = Some(proof);
+        }
+        let proof = last.unwrap();
+        assert!(proof.zone.fits(root.board));
+        self.check(root, proof, noise);
+    }
+
+    fn search_as<const W: usize>(&self, play: Play, habit: usize, bits: [u64; 4]) {
+        match play {
+            Play::WithHeap(heap) => self.search::<W, 0>(heap, habit, bits),
+            Play::Misere => self.search::<W, W>(0, habit, bits),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Play {
+    WithHeap(usize),
+    Misere,
+}
+
+/// Whole cycles that the definition can play out quickly.
+fn small_arenas() -> impl Strategy<Value = Arena> {
+    let sized = |sizes: std::ops::Range<usize>, steps| {
+        sizes.prop_flat_map(move |n| {
+            btree_set(1..n as u64, steps).prop_map(move |steps| Arena::whole(n, steps))
+        })
+    };
+    // Steps half a turn apart make opposite vertices twins.
+    let twins = (3..7u64, 1..3u64, 1..3u64).prop_map(|(half, a, b)| {
+        Arena::whole(2 * half as usize, [a, b, a + half, b + half].into())
+    });
+    prop_oneof![sized(6..24, 2), sized(6..14, 3), sized(6..11, 4), twins]
+}
+
+/// Short steps on a short stretch, scattered over every word of a large cycle by a multiplier.
+fn wide_arenas() -> impl Strategy<Value = Arena> {
+    let sizes = prop_oneof![61..68usize, 125..132usize, 253..260usize, 1017..=1024usize];
+    let steps = subsequence(vec![-3, -2, -1, 1, 2, 3, 4isize], 1..=4);
+    (sizes, steps, 1..1024usize, 0..1024usize).prop_map(|(n, steps, from, start)| {
+        let unit = (from..).find(|u| num_integer::gcd(*u, n) == 1).unwrap();
+        let scaled = |i: isize| (i * unit as isize).rem_euclid(n as isize) as usize;
+        let steps = BTreeSet::from_iter(steps.into_iter().map(|step| scaled(step) as u64));
+        let cells = (0..10).chain(-4..0).map(|i| (start + scaled(i)) % n);
+        Arena {
+            cells: cells.collect(),
+            ..Arena::whole(n, steps)
+        }
+    })
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 5000,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn every_proof_holds_throughout_its_zone(
+        arena in prop_oneof![4 => small_arenas(), 1 => wide_arenas()],
+        play in prop_oneof![
+            2 => Just(Play::WithHeap(0)),
+            2 => Just(Play::Misere),
+            1 => (1..3usize).prop_map(Play::WithHeap),
+        ],
+        habit in 0..HABITS.len(),
+        bits in any::<[u64; 4]>(),
+    ) {
+        match arena.n {
+            ..=64 => arena.search_as::<1>(play, habit, bits),
+            65..=128 => arena.search_as::<2>(play, habit, bits),
+            129..=256 => arena.search_as::<4>(play, habit, bits),
+            _ => arena.search_as::<16>(play, habit, bits),
         }
     }
 }
