@@ -24,7 +24,7 @@ pub fn budget(limit: Option<u64>) -> Budget {
 
     let watched = budget.clone();
     std::thread::spawn(move || {
-        while system.as_mut().map_or(0, resident) <= limit.max(2 * BASE) / 16 * 15 {
+        while system.as_mut().map_or(0, resident) <= limit.max(2 * BASE) / 8 * 7 {
             std::thread::sleep(Duration::from_millis(10));
         }
         watched.stop(Undecided::Memory);

@@ -40,6 +40,12 @@ fn all_lists_every_counterexample() {
         run.json()[0]["counterexamples"],
         json!([{"n": 3}, {"n": 7}])
     );
+    let run = project.run(&["verify", "false.toml", "--all"]).exits(1);
+    assert!(
+        run.stdout
+            .ends_with("table:\n            n=3\n            n=7\n"),
+        "{run:?}"
+    );
 }
 
 #[test]

@@ -227,7 +227,9 @@ fn key(need: &Need) -> Option<Key> {
 /// Small before large, so that a run that is cut short has decided as much as it could.
 fn effort(need: &Need) -> (u64, u64) {
     match need {
-        Need::Answer(Position::Kotzig(game), _) => (0, game.size()),
+        Need::Answer(Position::Kotzig(game), _) => {
+            (0, game.size().saturating_mul(game.steps().len() as u64))
+        }
         Need::Answer(Position::Heaps(game), _) => (0, game.heaps().iter().sum()),
         Need::Answer(..) => (0, 0),
         Need::Positions(census) | Need::Count(census) => (census.heaps as u64, census.m.get()),

@@ -5,7 +5,7 @@ mod print;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use modnim_conjecture::{Conjecture, Datum, Diagnostic, Report, Session, corpus};
+use modnim_conjecture::{Conjecture, Diagnostic, Report, Session, corpus};
 use modnim_report::snapshot::Recorder;
 use modnim_report::verdict::quoted;
 
@@ -44,8 +44,9 @@ pub struct Arguments {
 /// What became of one file.
 struct Checked {
     report: Report,
-    /// With `--all`, every point of the table at which the claim is false.
-    counterexamples: Option<Vec<Vec<Datum>>>,
+    /// With `--all`, every point of the table at which the claim is false. There may be millions,
+    /// so they are kept as they will be printed.
+    counterexamples: Option<String>,
     lock: Lock,
 }
 
@@ -130,13 +131,13 @@ fn check(
     arguments: &Arguments,
 ) -> Result<Checked, Diagnostic> {
     let mut recorder = snapshot.map(|_| Recorder::new(conjecture));
-    let mut counterexamples = arguments.all.then(Vec::new);
+    let mut counterexamples = arguments.all.then(String::new);
     let report = session.tabulate(conjecture, |row| {
         if let Some(recorder) = &mut recorder {
             recorder.push(row);
         }
         if let Some(counterexamples) = counterexamples.as_mut().filter(|_| row.fails) {
-            counterexamples.push(row.point.to_vec());
+            print::list_point(counterexamples, arguments.format, conjecture, row.point);
         }
         ControlFlow::Continue(())
     })?;

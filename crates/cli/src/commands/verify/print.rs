@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use anstyle::{AnsiColor, Style};
-use modnim_conjecture::{Conjecture, Diagnostic, Expect, Verdict};
+use modnim_conjecture::{Conjecture, Datum, Diagnostic, Expect, Verdict};
 use modnim_report::json;
 use modnim_report::verdict::{counted, details, extent, quoted};
 use serde_json::Value;
@@ -39,6 +39,15 @@ fn style(status: Status) -> Style {
 fn heading(word: &str, status: Status, file: &str) -> String {
     let style = style(status).bold();
     format!("{style}{word:MARGIN$}{style:#}{file}")
+}
+
+/// Adds a point to the list that `--all` prints.
+pub fn list_point(list: &mut String, format: Format, conjecture: &Conjecture, point: &[Datum]) {
+    let comma = if list.is_empty() { "" } else { "," };
+    list.push_str(&match format {
+        Format::Text => format!("\n{:MARGIN$}  {}", "", conjecture.describe(point)),
+        Format::Json => format!("{comma}{}", Value::from(json::point(conjecture, point))),
+    });
 }
 
 impl Printer {
@@ -93,18 +102,6 @@ impl Printer {
         let verdict = report.verdict.to_string();
         let mut lines = vec![extent(conjecture, report)];
         lines.extend(details(conjecture, report));
-        if let Some(points) = checked
-            .counterexamples
-            .as_ref()
-            .filter(|points| !points.is_empty())
-        {
-            lines.push("every counterexample in the table:".to_owned());
-            lines.extend(
-                points
-                    .iter()
-                    .map(|point| format!("  {}", conjecture.describe(point))),
-            );
-        }
         lines.extend(about_the_snapshot(
             path,
             &checked.lock,
@@ -114,13 +111,17 @@ impl Printer {
         if self.format == Format::Json {
             let mut object = json::report(&file, conjecture, report);
             object["snapshot"] = checked.lock.name().into();
-            if let Some(points) = &checked.counterexamples {
-                object["counterexamples"] = points
-                    .iter()
-                    .map(|point| Value::from(json::point(conjecture, point)))
-                    .collect();
+            let object = object.to_string();
+            match checked
+                .counterexamples
+                .as_ref()
+                .zip(object.strip_suffix('}'))
+            {
+                Some((points, fields)) => {
+                    terminal::say(format_args!("{fields},\"counterexamples\":[{points}]}}"))?
+                }
+                None => terminal::say(object)?,
             }
-            terminal::say(object)?;
         }
         if self.format == Format::Text || status != Status::Success {
             let indented: String = lines
@@ -128,6 +129,14 @@ impl Printer {
                 .map(|line| format!("\n{:MARGIN$}{line}", ""))
                 .collect();
             self.tell(&(heading(&verdict, status, &file) + &indented))?;
+        }
+        if let (Format::Text, Some(points)) = (self.format, &checked.counterexamples)
+            && !points.is_empty()
+        {
+            terminal::say(format_args!(
+                "{:MARGIN$}every counterexample in the table:{points}",
+                ""
+            ))?;
         }
         if status != Status::Success {
             let message = anstream::adapter::strip_str(&format!("{verdict}: {}", lines.join("\n")))
