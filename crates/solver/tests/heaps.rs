@@ -151,15 +151,10 @@ proptest! {
     }
 
     #[test]
-    fn totals_agree_up_to_their_first_difference(allowed in vec(any::<bool>(), 1..200), at: prop::sample::Index) {
-        let at = at.index(allowed.len());
-        let mut changed = allowed.clone();
-        changed[at] ^= true;
-        let (a, b) = (Totals::new(allowed.clone()), Totals::new(changed));
-        for t in 0..=a.bound() + 1 {
-            prop_assert_eq!(a.contains(t), t > 0 && allowed.get(t as usize - 1) == Some(&true));
-            prop_assert_eq!(a.agrees_up_to(&b, t), t <= at as u64);
-            prop_assert_eq!(a.agrees_up_to(&a, t), t <= a.bound());
+    fn totals_hold_what_was_listed(allowed in vec(any::<bool>(), 1..200)) {
+        let totals = Totals::new(allowed.clone());
+        for t in 0..=totals.bound() + 1 {
+            prop_assert_eq!(totals.contains(t), t > 0 && allowed.get(t as usize - 1) == Some(&true));
         }
     }
 }
@@ -327,16 +322,9 @@ fn bad_games_are_errors() {
     );
 }
 
-/// Stores hold these texts: changing one needs a new `HeapGame::VERSION`.
 #[test]
-fn keys_ignore_order_and_unused_totals() {
-    assert_eq!(game(&HeapRules::Nim, &[10, 0, 2]).key(), "nim;0,2,10");
-    assert_eq!(game(&modular(5), &[4, 3]).key(), "modular 5;3,4");
-    for bound in [66, 500] {
-        let squares = extended(bound, |t| t.isqrt().pow(2) == t);
-        assert_eq!(
-            game(&squares, &[60, 6]).key(),
-            "extended 2001002010212.1;6,60"
-        );
-    }
+fn too_many_winning_moves_are_refused() {
+    let moves =
+        game(&modular(9), &[1000; 14]).winning_moves(Convention::Normal, &Budget::default());
+    assert!(matches!(moves, Err(Undecided::TooLarge(why)) if why.contains("winning moves")));
 }

@@ -46,9 +46,6 @@ impl HeapGame {
     /// The most heaps that a game may have.
     pub const MAX_HEAPS: usize = 16;
 
-    /// The version of the rules and of [`key`](Self::key), for stores of results.
-    pub const VERSION: u32 = 1;
-
     /// The position with these heaps, kept in the order given. Heaps may be empty.
     pub fn new(rules: HeapRules, heaps: impl IntoIterator<Item = u64>) -> Result<Self, HeapError> {
         let heaps: Heaps = heaps.into_iter().take(Self::MAX_HEAPS + 1).collect();
@@ -73,24 +70,6 @@ impl HeapGame {
     /// The heap sizes, in the order given.
     pub fn heaps(&self) -> &[u64] {
         &self.heaps
-    }
-
-    /// Text that names the game within one [`VERSION`](Self::VERSION). It depends neither on the
-    /// order of the heaps nor on totals larger than their sum.
-    pub fn key(&self) -> String {
-        let rules = match &self.rules {
-            HeapRules::Nim => "nim".to_owned(),
-            HeapRules::Modular(m) => format!("modular {m}"),
-            HeapRules::Extended(totals) => {
-                let words = totals.words_up_to(self.tokens());
-                let words: Vec<_> = words.map(|word| format!("{word:x}")).collect();
-                format!("extended {}", words.join("."))
-            }
-        };
-        let mut heaps = self.heaps.clone();
-        heaps.sort_unstable();
-        let heaps: Vec<_> = heaps.iter().map(u64::to_string).collect();
-        format!("{rules};{}", heaps.join(","))
     }
 
     /// Whether one move leaves the heaps `to`, in the same order.
@@ -120,7 +99,8 @@ impl HeapGame {
         Ok(table.answer(&self.heaps))
     }
 
-    /// The options that are P-positions, in lexicographic order of their heaps.
+    /// The options that are P-positions, in lexicographic order of their heaps. More than a
+    /// million are [`Undecided::TooLarge`].
     pub fn winning_moves(
         &self,
         convention: Convention,

@@ -83,20 +83,6 @@ impl Totals {
         self.word(t / 64) >> (t % 64) & 1 == 1
     }
 
-    /// Whether both are known up to `total`, and allow the same totals that far.
-    pub fn agrees_up_to(&self, other: &Totals, total: u64) -> bool {
-        total <= self.bound.min(other.bound)
-            && (Arc::ptr_eq(&self.bits, &other.bits)
-                || self.words_up_to(total).eq(other.words_up_to(total)))
-    }
-
-    /// The bits for `0..=total`, which must be within the bound.
-    pub(super) fn words_up_to(&self, total: u64) -> impl Iterator<Item = u64> {
-        let (whole, rest) = self.bits.split_at((total / 64) as usize);
-        let last = rest[0] & u64::MAX >> (63 - total % 64);
-        whole.iter().copied().chain([last])
-    }
-
     /// The bits for the 64 totals from `first` up.
     pub(super) fn window(&self, first: i64) -> u64 {
         // A negative index wraps to one far past the end, which reads as clear.

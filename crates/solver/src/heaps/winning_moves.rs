@@ -6,6 +6,9 @@ use super::sieve::sorted_corner;
 use super::{HeapGame, Heaps};
 use crate::{Budget, Convention, Reservation, Undecided};
 
+/// Every order of a P-position can be a move, so a dozen heaps can have billions.
+const MOST_MOVES: usize = 1_000_000;
+
 pub(super) fn find(
     game: &HeapGame,
     convention: Convention,
@@ -79,6 +82,9 @@ impl Found<'_> {
 
     fn add(&mut self, left: &Heaps) -> Result<(), Undecided> {
         self.meter.spend(left.len())?;
+        if self.moves.len() == MOST_MOVES {
+            return Err(Undecided::TooLarge("more than a million winning moves"));
+        }
         if left.spilled() {
             // The allocator adds about two words.
             let each = size_of::<u64>() * (left.len() + 2);
