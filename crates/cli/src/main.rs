@@ -1,5 +1,6 @@
 //! The `modnim` command.
 
+mod adviser;
 mod annotation;
 mod commands;
 mod exit;
@@ -12,7 +13,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use commands::{check_proof, completions, merge, new, prove, solve, table, verify};
+use commands::{check_proof, completions, merge, new, play, prove, replay, solve, table, verify};
 
 /// Checks, refutes and proves conjectures about impartial games.
 #[derive(Parser)]
@@ -42,6 +43,8 @@ enum Command {
     Table(table::Arguments),
     Prove(prove::Arguments),
     CheckProof(check_proof::Arguments),
+    Play(play::Arguments),
+    Replay(replay::Arguments),
     Merge(merge::Arguments),
     Completions(completions::Arguments),
 }
@@ -55,6 +58,8 @@ fn main() -> ExitCode {
         Command::Table(arguments) => table::run(&arguments, &flags),
         Command::Prove(arguments) => prove::run(&arguments, &flags),
         Command::CheckProof(arguments) => check_proof::run(&arguments, &flags),
+        Command::Play(arguments) => play::run(&arguments, &flags),
+        Command::Replay(arguments) => replay::run(&arguments, &flags),
         Command::Merge(arguments) => merge::run(&arguments, &flags),
         Command::Completions(arguments) => completions::run(&arguments),
     })

@@ -30,6 +30,15 @@ impl Game {
         &self.position
     }
 
+    /// The same game, as it was written, when play has reached `position`.
+    #[must_use]
+    pub fn with_position(&self, position: Position) -> Game {
+        Game {
+            position,
+            ..self.clone()
+        }
+    }
+
     /// Normal or misère play.
     pub fn convention(&self) -> Convention {
         self.convention

@@ -4,6 +4,7 @@ use modnim_checker::{Subject, Theorem};
 use modnim_conjecture::{Conjecture, Datum, Diagnostic, Game, Move, Report, Solution};
 use serde_json::{Map, Value, json};
 
+use crate::strategy::left_to_best;
 use crate::verdict::hindrance;
 
 /// A datum. A fraction is a string, such as `"3/2"`.
@@ -35,7 +36,7 @@ pub fn point(conjecture: &Conjecture, point: &[Datum]) -> Map<String, Value> {
 /// The result of `verify` for one file.
 pub fn report(file: &str, conjecture: &Conjecture, report: &Report) -> Value {
     let counterexample = report.counterexample.as_ref();
-    json!({
+    let mut object = json!({
         "file": file,
         "verdict": report.verdict.to_string(),
         "checked": report.checked,
@@ -43,7 +44,21 @@ pub fn report(file: &str, conjecture: &Conjecture, report: &Report) -> Value {
         "perhaps_not_first": counterexample.is_some_and(|found| found.perhaps_not_first),
         "reason": report.obstacle.as_ref().map(|obstacle| hindrance(conjecture, obstacle)),
         "remarks": report.remarks,
-    })
+    });
+    if !report.victories.is_empty() {
+        object["best"] = left_to_best(&report.victories).into();
+    }
+    if let Some(loss) = counterexample.and_then(|found| found.refutation.as_ref()) {
+        let steps: Vec<_> = loss.steps.iter().chain(&loss.illegal_step).collect();
+        object["losing_game"] = json!({
+            "player": loss.side.to_string(),
+            "steps": steps,
+            "ends_illegally": loss.illegal_step.is_some(),
+            "mistake": loss.mistake.map(|mistake| mistake.index + 1),
+            "winning_step": loss.mistake.map(|mistake| mistake.winning_step),
+        });
+    }
+    object
 }
 
 /// The result of `verify` for a file that could not be checked.

@@ -74,7 +74,8 @@ impl Cycle {
         })
     }
 
-    pub(crate) fn step_to(&self, next: &Cycle) -> i64 {
+    /// The step, as written, that leads to the option `next`.
+    pub fn step_to(&self, next: &Cycle) -> i64 {
         let leads_there = |&step: &i64| target(&self.position, step) == next.position.token();
         let step = self.steps.iter().copied().find(leads_there);
         step.expect("`next` is an option")

@@ -122,6 +122,14 @@ fn the_opening_counts_in_the_history_but_not_in_the_turn() {
 }
 
 #[test]
+fn the_opening_has_the_first_spelling_of_a_step() {
+    let game = Kotzig::new([-2, 5], 7).unwrap().play(-2).unwrap();
+    let (mut rule, budget) = (|view: &View| Err(view.last()), Budget::default());
+    let tried = strategy::check(&game, &[-2, 5], Normal, Player::First, &mut rule, &budget);
+    assert_eq!(tried, Err(Stop::Rule(Some(-2), vec![])));
+}
+
+#[test]
 fn limits_give_undecided() {
     let stop = |budget, n| try_within(&budget, &[2, 3], n, Player::First, diamonds(2)).unwrap_err();
     let spent = Budget::default().within(Duration::ZERO);

@@ -7,4 +7,7 @@ mod manual;
 mod shards;
 mod snapshots;
 mod store;
+mod play;
+mod solve;
+mod strategy;
 mod verify;

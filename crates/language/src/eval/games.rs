@@ -198,11 +198,8 @@ impl<'a> Evaluator<'a> {
                     .hint("every step must be legal; leave the point out with `where`")
             })?;
         }
-        let position = Position::Kotzig(position);
-        Ok(Value::Game(Arc::new(Game {
-            position,
-            ..Game::clone(&start)
-        })))
+        let game = start.with_position(Position::Kotzig(position));
+        Ok(Value::Game(Arc::new(game)))
     }
 
     /// A game that has to be Kotzig's Nim, because `user` has no meaning on heaps.

@@ -1,7 +1,7 @@
 //! `wins`, and what a strategy's `play` sees.
 
 use modnim_solver::strategy::{self, Choice, Player, Refutation, Stop, Trial, View};
-use modnim_solver::{Budget, Convention, Kotzig};
+use modnim_solver::{Budget, Convention, Kotzig, Outcome, Question};
 
 use super::arithmetic::{integer, overflow};
 use super::piece::no_method;
@@ -108,6 +108,15 @@ impl<'a> Evaluator<'a> {
         self.frame = outer;
         let (game, start) = cycle?;
 
+        // The oracle has the outcome already, for the table.
+        let question = Question::Outcome(game.convention());
+        let outcome = || self.oracle.immediate().answer(game.position(), question);
+        let player = match *player {
+            Player::Winner if outcome()?.outcome() == Outcome::N => Player::First,
+            Player::Winner => Player::Second,
+            player => player,
+        };
+
         let mut rule = |view: &View| {
             let mut asked = Evaluator::new(program, self.oracle.immediate());
             asked.parameters.clone_from(&self.parameters);
@@ -118,7 +127,7 @@ impl<'a> Evaluator<'a> {
             }
         };
         let (steps, budget) = (game.written_steps(), self.oracle.budget());
-        referee(&start, steps, game.convention(), *player, &mut rule, budget).map_err(|stop| {
+        referee(&start, steps, game.convention(), player, &mut rule, budget).map_err(|stop| {
             match stop {
                 Stop::Undecided(why) => why.into(),
                 Stop::Rule(Halt::Error(mut error), steps) if !steps.is_empty() => {

@@ -97,7 +97,7 @@ impl<'a> Contest<'a> {
         }
         let origins = [0].iter().chain(start.path());
         contest.opening = (origins.zip(start.path()))
-            .filter_map(|(from, to)| contest.spelling(to.cast_signed() - from.cast_signed()))
+            .filter_map(|(from, to)| contest.first_spelling(to.cast_signed() - from.cast_signed()))
             .collect();
         contest.side = match player {
             Player::First => Side::First,
@@ -112,6 +112,10 @@ impl<'a> Contest<'a> {
         if self.steps.contains(&step) {
             return Some(step);
         }
+        self.first_spelling(step)
+    }
+
+    fn first_spelling(&self, step: i64) -> Option<i64> {
         let congruent = |&other: &i64| target(0, other, self.size) == target(0, step, self.size);
         self.steps.iter().copied().find(congruent)
     }

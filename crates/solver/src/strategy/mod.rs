@@ -53,7 +53,8 @@ pub enum Choice {
 /// Plays `rule` for `player` against every defence, from the position `game`.
 ///
 /// `written_steps` are the game's steps as the rule knows them, such as `[2, -1]`. When two of
-/// them are congruent mod n, the opponent tries both spellings.
+/// them are congruent mod n, the opponent tries both spellings, and the moves that lead to `game`
+/// have the first.
 ///
 /// The rule is asked only when its player has a legal move. It must give the same answer to the
 /// same [`View`], because one answer serves all the games that look alike to it. The result

@@ -12,6 +12,7 @@ use serde_json::Value;
 
 use super::lock::Lock;
 use super::{Checked, accept_command};
+use crate::commands::replay;
 use crate::exit::Status;
 use crate::run::Format;
 use crate::{annotation, files, terminal};
@@ -102,6 +103,7 @@ impl Printer {
         let verdict = report.verdict.to_string();
         let mut lines = vec![extent(conjecture, report)];
         lines.extend(details(conjecture, report));
+        lines.extend(replay::advice(path, conjecture, report));
         lines.extend(about_the_snapshot(
             path,
             &checked.lock,
