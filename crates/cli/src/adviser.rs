@@ -5,7 +5,18 @@ use std::cell::{OnceCell, RefCell};
 use modnim_conjecture::{Diagnostic, Game, Move, Position, Session};
 use modnim_report::line::WinningOption;
 use modnim_report::position::{self, Cycle};
-use modnim_solver::{HeapGame, Undecided};
+use modnim_report::verdict::one_line;
+use modnim_solver::{HeapGame, HeapRules, Undecided};
+
+/// What to call a game that was `typed`. Extended Nim's own name lists every allowed total.
+pub fn name(game: &Game, typed: &str) -> String {
+    match game.position() {
+        Position::Heaps(heaps) if matches!(heaps.rules(), HeapRules::Extended(_)) => {
+            one_line(typed)
+        }
+        _ => game.to_string(),
+    }
+}
 
 /// Where a game starts, in the form in which it is shown.
 pub enum Board {

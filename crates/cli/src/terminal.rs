@@ -12,7 +12,10 @@ use modnim_conjecture::{Diagnostic, Progress};
 static BAR: LazyLock<ProgressBar> = LazyLock::new(|| {
     let template = "{elapsed:>3} {bar:20} {human_pos}/{human_len} games {wide_msg}";
     let style = ProgressStyle::with_template(template).expect("the template is valid");
-    ProgressBar::new(0).with_style(style)
+    let bar = ProgressBar::new(0).with_style(style);
+    // Otherwise a line printed before any work has started would leave the bar below it.
+    bar.finish_and_clear();
+    bar
 });
 
 /// The width of the terminal, or a width that suits a file.
@@ -57,6 +60,9 @@ impl Write for Stream {
 
 /// Starts the bar afresh, for the work called `name`.
 pub fn start_bar(name: &str) {
+    if BAR.is_finished() {
+        BAR.reset();
+    }
     BAR.set_position(0);
     BAR.set_length(0);
     BAR.set_prefix(name.to_owned());

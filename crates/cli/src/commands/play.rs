@@ -5,7 +5,7 @@ use modnim_report::play::Match;
 use modnim_solver::Undecided;
 use modnim_solver::strategy::Side;
 
-use crate::adviser::{Board, Solvable, advise};
+use crate::adviser::{Board, Solvable, advise, name};
 use crate::exit::{Exit, Status};
 use crate::run::Flags;
 use crate::terminal::{self, note, say};
@@ -39,6 +39,9 @@ pub fn run(arguments: &Arguments, flags: &Flags) -> Exit {
         Player::Second => Side::Second,
     };
     let start = session.game(&arguments.game)?;
+    if let Ok(game) = &start {
+        say(name(game, &arguments.game))?;
+    }
     let end = match start.and_then(|game| Ok((Board::of(&game)?, game))) {
         Ok((Board::Cycle(start), game)) => play(&mut session, &game, start, person)?,
         Ok((Board::Heaps(start), game)) => play(&mut session, &game, start, person)?,
@@ -60,7 +63,6 @@ fn play<P: Solvable>(
     start: P,
     person: Side,
 ) -> Exit<Result<(), Undecided>> {
-    say(game)?;
     Ok(advise(session, game, |winning_option| {
         let terms = Match {
             start,

@@ -5,7 +5,7 @@ use modnim_report::{json, picture};
 use modnim_solver::{HeapGame, Outcome, Undecided};
 use serde_json::{Value, json};
 
-use crate::adviser::{Board, Solvable, advise};
+use crate::adviser::{Board, Solvable, advise, name};
 use crate::exit::{Exit, Status};
 use crate::run::Flags;
 use crate::terminal::{note, say};
@@ -15,6 +15,9 @@ Examples:
   modnim solve 'Γ(2,3;20)' --grundy
   modnim solve 'modular_nim(4; 3,5,6)' --line
   modnim solve 'Γ(2,3;13)' --format svg > game.svg";
+
+/// The most winning moves that are listed in words.
+const MOST_MOVES: usize = 20;
 
 /// Solve one game: its outcome and its winning moves
 #[derive(clap::Args)]
@@ -58,7 +61,7 @@ pub fn run(arguments: &Arguments, flags: &Flags) -> Exit {
     let flags = flags.unsharded()?;
     let solved = flags.with_session(|session| Ok(solve(session, arguments)?))?;
     match (&solved, arguments.format) {
-        (Ok(solved), Format::Text) => say(solved.text())?,
+        (Ok(solved), Format::Text) => say(solved.text(&arguments.game))?,
         (Ok(solved), Format::Json) => say(solved.json())?,
         (Ok(solved), Format::Svg) => match &solved.line {
             Some(Ok(Played::Cycle(line))) => {
@@ -94,8 +97,11 @@ fn solve(
     };
     let draws = arguments.format == Format::Svg;
     if draws && !matches!(game.position(), Position::Kotzig(_)) {
-        return Err(Diagnostic::new("only a game of Kotzig's Nim can be drawn")
-            .with_hint("`--line` prints the moves, and `modnim table --format svg` draws P-positions"));
+        return Err(
+            Diagnostic::new("only a game of Kotzig's Nim can be drawn").with_hint(
+                "`--line` prints the moves, and `modnim table --format svg` draws P-positions",
+            ),
+        );
     }
     let solution = session.solve(&game, arguments.grundy)?;
     let line = match solution.answer.and_then(|_| Board::of(&game)) {
@@ -122,8 +128,8 @@ fn best_line<P: Solvable>(
 }
 
 impl Solved {
-    fn text(&self) -> String {
-        let words = in_words(&self.game, &self.solution);
+    fn text(&self, typed: &str) -> String {
+        let words = in_words(&name(&self.game, typed), &self.solution);
         let line = match &self.line {
             Some(Ok(Played::Cycle(line))) => line.to_string(),
             Some(Ok(Played::Heaps(line))) => line.to_string(),
@@ -154,7 +160,7 @@ impl Solved {
     }
 }
 
-fn in_words(game: &Game, solution: &Solution) -> String {
+fn in_words(game: &str, solution: &Solution) -> String {
     let answer = match solution.answer {
         Ok(answer) => answer,
         Err(why) => return format!("{game} is undecided: {why}"),
@@ -180,10 +186,13 @@ fn in_words(game: &Game, solution: &Solution) -> String {
     };
     lines.push(match &solution.winning_moves {
         Ok(moves) if moves.is_empty() => "winning moves: none".to_owned(),
-        Ok(moves) => format!(
-            "winning moves: {}",
-            moves.iter().map(written).collect::<Vec<_>>().join(", ")
-        ),
+        Ok(moves) => {
+            let mut listed: Vec<_> = moves.iter().take(MOST_MOVES).map(written).collect();
+            if let rest @ 1.. = moves.len() - listed.len() {
+                listed.push(format!("and {rest} more (`--format json` lists all)"));
+            }
+            format!("winning moves: {}", listed.join(", "))
+        }
         Err(why) => format!("winning moves: undecided, {why}"),
     });
     lines.join("\n")

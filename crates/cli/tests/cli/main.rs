@@ -4,10 +4,10 @@ mod support;
 
 mod limits;
 mod manual;
+mod play;
 mod shards;
 mod snapshots;
-mod store;
-mod play;
 mod solve;
+mod store;
 mod strategy;
 mod verify;

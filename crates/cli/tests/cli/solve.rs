@@ -51,6 +51,20 @@ fn grundy_values_are_given_when_asked_and_refused_in_misere_play() {
 }
 
 #[test]
+fn words_stay_short_where_json_lists_everything() {
+    let squares = "extended_nim(t: is_square(t); 300, 400)";
+    assert!(solve(&[squares]).exits(0).stdout.starts_with(squares));
+    let many = "modular_nim(5; 1,1,1,1,1,1,1,1,1)";
+    let moves = object(&[many], 0)["winning_moves"]
+        .as_array()
+        .unwrap()
+        .len();
+    let run = solve(&[many]).exits(0);
+    assert_eq!(run.stdout.matches("to [").count(), 20);
+    run.prints(&format!("and {} more", moves - 20));
+}
+
+#[test]
 fn an_automaton_answers_for_a_board_that_no_search_could_hold() {
     assert_eq!(object(&["Γ(3,5;10^12+1)"], 0)["outcome"], "P");
     let even = object(&["Γ(3,5;10^12)"], 0);
