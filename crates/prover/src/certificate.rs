@@ -188,7 +188,10 @@ pub fn laps_game(game: &OneWay, laps: &[Lap], budget: &Budget) -> Result<String,
         backward: table(&lap.backward, entries),
         forward: table(&lap.forward, entries),
     });
-    let steps: Vec<i64> = game.steps.iter().map(|&step| step as i64).collect();
+    let back = game.retreats.then_some(-1).into_iter();
+    let steps: Vec<i64> = back
+        .chain(game.steps.iter().map(|&step| step as i64))
+        .collect();
     Ok(game_line(
         game.question,
         &steps,

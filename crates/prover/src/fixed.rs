@@ -47,11 +47,10 @@ impl FixedSteps {
             members: members.reverse_bits() >> 1,
             question,
         };
-        // Laps run forward; word automata are smaller when the longest step goes back.
-        let keep = match given.reach() {
-            (_, 0) => true,
-            (0, _) => false,
-            (forward, back) => (forward, given.members) <= (back, mirror.members),
+        let keep = match (given.runs_in_laps(), mirror.runs_in_laps()) {
+            // Word automata are smaller when the longest step goes back.
+            (false, false) => (given.reach(), given.members) <= (mirror.reach(), mirror.members),
+            (in_laps, _) => in_laps,
         };
         let (fixed, sign) = if keep { (given, 1) } else { (mirror, -1) };
         fixed.estimate().map(|_| (fixed, sign))
@@ -69,10 +68,18 @@ impl FixedSteps {
     }
 
     /// How far the token can move forward, and how far back.
-    pub(crate) fn reach(&self) -> (u32, u32) {
+    fn reach(&self) -> (u32, u32) {
         let forward = (self.members >> (LARGEST + 1)).leading_zeros();
         let back = (LARGEST as u32).saturating_sub(self.members.trailing_zeros());
         (u32::BITS - forward, back)
+    }
+
+    /// Whether all steps go forward, or one does and the only other is −1.
+    pub(crate) fn runs_in_laps(&self) -> bool {
+        match self.reach() {
+            (0, _) => false,
+            (_, back) => back == 0 || (back == 1 && self.members.count_ones() == 2),
+        }
     }
 
     /// Roughly how long [`Prover::classify`](crate::Prover::classify) takes, judged by the number
@@ -81,19 +88,23 @@ impl FixedSteps {
         self.estimate().unwrap_or(Duration::MAX)
     }
 
-    /// The table of what is within reach.
+    /// The table of what is within reach. `docs/proofs.md` has the measured figures.
     fn estimate(&self) -> Option<Duration> {
+        const NORMAL: Question = Question::Outcome(Convention::Normal);
         let (forward, back) = self.reach();
-        let normal = self.question == Question::Outcome(Convention::Normal);
-        let outcome = self.question != Question::Grundy;
-        let milliseconds = match (back > 0, self.members.count_ones(), forward + back) {
-            (_, 0..=2, 0..=3) => 1,
-            (_, 3, 3) | (false, 2, 4) => 10,
-            (true, 2, 4) => 40,
-            (false, 2, 5) if outcome => 400,
-            (true, 2, 5) if normal && forward == 2 => 500,
-            (false, 2, 6) | (false, 3, 4) if outcome => 20_000,
-            (false, 2, 7) if outcome => 600_000,
+        let (count, outcome) = (self.members.count_ones(), self.question != Question::Grundy);
+        let milliseconds = match (count, forward, back) {
+            (0..=2, 0..=3, 0..=1) => 1,
+            (2, 4, 0) | (3, 3, 0) => 10,
+            (2, 4, 1) => 50,
+            (2, 5, 0) if outcome => 300,
+            (2, 5, 1) => 3_000,
+            (2, 6, 0) | (3, 4, 0) if outcome => 20_000,
+            (2, 5, 0) => 20_000,
+            (2, 7, 0) if self.question == NORMAL && self.steps() == [4, 7] => 120_000,
+            (2, 2, 3) if self.question == NORMAL => 500,
+            (_, _, 1..) if forward + back <= 3 => 10,
+            (_, _, 1..) if forward + back == 4 && outcome => 500,
             _ => return None,
         };
         Some(Duration::from_millis(milliseconds))
@@ -104,11 +115,16 @@ impl FixedSteps {
 fn reach(question: Question, both_ways: bool) -> &'static str {
     match (question, both_ways) {
         (Question::Grundy, false) => {
-            "Grundy values are proved for two steps up to 4 or three up to 3"
+            "Grundy values are proved for two steps up to 5 or three up to 3"
         }
-        (_, false) => "outcomes are proved for two steps up to 7 or three up to 4",
+        (Question::Grundy, true) => {
+            "Grundy values are proved for steps at most 3 apart, and for {1, −k} up to k = 5"
+        }
+        (_, false) => {
+            "outcomes are proved for two steps up to 6 or three up to 4, and for {4, 7} in normal play"
+        }
         (_, true) => {
-            "steps in both directions are proved for two at most 4 apart or three at most 3 apart, and for {2, −3} in normal play"
+            "outcomes are proved for steps at most 4 apart, for {1, −k} up to k = 5, and for {2, −3} in normal play"
         }
     }
 }

@@ -207,9 +207,8 @@ impl Prover {
 /// The line of a certificate that settles `fixed`.
 fn build(fixed: &FixedSteps, budget: &Budget) -> Result<String, Undecided> {
     let (question, steps) = (fixed.question, fixed.steps());
-    if let (1.., 0) = fixed.reach() {
-        let steps = steps.iter().map(|&step| step as usize).collect();
-        let game = OneWay { question, steps };
+    if fixed.runs_in_laps() {
+        let game = OneWay::new(question, &steps);
         certificate::laps_game(&game, &laps::prove(&game, budget)?, budget)
     } else {
         let game = TwoWay { question, steps };

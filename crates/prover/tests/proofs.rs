@@ -104,12 +104,24 @@ fn no_step_one_step_and_three_steps() {
 }
 
 #[test]
-fn steps_in_both_directions() {
-    for question in [NORMAL, MISERE, GRUNDY] {
-        for steps in [[1, -1], [2, -1], [1, -2], [3, -1], [1, -3], [2, -2]] {
-            settles(&fixed(&steps), question, 26);
+fn a_jump_forward_and_one_step_back() {
+    for (question, largest) in [(NORMAL, 60), (MISERE, SEARCHED), (GRUNDY, 30)] {
+        for jump in 1..=4 {
+            settles(&fixed(&[jump, -1]), question, largest);
+            settles(&fixed(&[-jump, 1]), question, largest);
         }
-        settles(&fixed(&[1, 2, -1]), question, 20);
+    }
+}
+
+#[test]
+fn other_steps_in_both_directions() {
+    for question in [NORMAL, MISERE, GRUNDY] {
+        settles(&fixed(&[2, -2]), question, 26);
+        settles(&fixed(&[1, 2, -1]), question, 24);
+    }
+    for steps in [&[1, 2, -2][..], &[1, 3, -1], &[1, 2, -1, -2]] {
+        settles(&fixed(steps), NORMAL, 24);
+        settles(&fixed(steps), MISERE, 20);
     }
     settles(&fixed(&[2, -3]), NORMAL, 60);
 }
@@ -158,7 +170,7 @@ fn what_is_out_of_reach_is_refused_with_its_reason() {
     assert!(matches!(half, Unproved::NoReduction { .. }));
     let shrinking = refusal(family(&[(0, 1)], (-1, 9)), Budget::default());
     assert_eq!(shrinking, Unproved::NoBoard);
-    for steps in [[3, 5], [1, -3]] {
+    for steps in [[3, 5], [1, -4], [2, -3]] {
         let late = refusal(fixed(&steps), Budget::default().within(Duration::ZERO));
         assert_eq!(late, Undecided::Time.into());
         let cramped = refusal(fixed(&steps), Budget::with_memory(100_000));

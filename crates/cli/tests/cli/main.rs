@@ -5,6 +5,7 @@ mod support;
 mod limits;
 mod manual;
 mod play;
+mod prove;
 mod shards;
 mod snapshots;
 mod solve;

@@ -6,8 +6,12 @@
 //!
 //! Few guard states accept any one rest, so a vector holds the blocks of just those.
 
-use modnim_solver::{Budget, Undecided};
+use std::iter::zip;
 
+use modnim_solver::{Budget, Undecided};
+use smallvec::SmallVec;
+
+use super::behind::Behind;
 use super::{Guard, OneWay};
 use crate::automaton::{
     Automaton, DEAD, FREE, LETTERS, Meter, Numbering, State, VISITED, Vector, determinise,
@@ -22,24 +26,25 @@ pub fn play_lap(
     budget: &Budget,
 ) -> Result<Automaton, Undecided> {
     let mut held = Meter::new(budget)?;
-    let blocks = reachable_pairs(game, guard, next, &mut held)?;
+    let behind = Behind::new(game, next);
+    let blocks = reachable_pairs(game, guard, &behind, &mut held)?;
     let layouts = Layouts::new(&guard.automaton, &blocks, budget)?;
     let bits = game.bits();
-    let rules: Vec<Marks> = (0..1u32 << (bits * game.width()))
+    let rules: Vec<u8> = (0..1u32 << (bits * game.width()))
         .map(|cells| {
             let mark = |step: &usize| marks::unpack(cells as Marks, step - 1, bits);
-            marks::rule(game.question, game.steps.iter().map(mark))
+            marks::rule(game.question, game.steps.iter().map(mark)) as u8
         })
         .collect();
 
     // Past the end of the board comes cell 0, and then the entries of the next lap.
-    let live = layouts.live[0].iter();
+    let live = layouts.live[0].iter().map(|&state| &blocks[state as usize]);
     let items = live
-        .flat_map(|&state| &blocks[state as usize])
-        .map(|pair| (next.say(pair.next) << bits | ILLEGAL) & pair.aims)
+        .flat_map(|block| zip(&block.behind, &block.aims))
+        .map(|(&state, aims)| (behind.says(state) << bits | ILLEGAL) & aims)
         .collect();
 
-    let step = |rest: &Vector<Marks>, letter| {
+    let step = |rest: &Vector<Marks>, letter: usize| {
         let class = layouts.after[rest.class as usize][letter];
         let live = &layouts.live[class as usize];
         let mut items = Vec::with_capacity(layouts.lengths[class as usize]);
@@ -47,13 +52,25 @@ pub fn play_lap(
             let after = guard.automaton.step(state, letter);
             let marks = &rest.items[layouts.offset(rest.class, after)?..];
             let at = |place: u32| marks.get(place as usize).copied().unwrap_or(UNKNOWN);
-            let pairs = blocks[state as usize].iter();
+            let block = &blocks[state as usize];
+            let pairs = zip(&block.passed[letter], &block.aims);
+            let joined = |(&passed, aims), landing: Marks| (at(passed) << bits | landing) & aims;
             if letter == VISITED {
-                items.extend(pairs.map(|p| (at(p.passed[VISITED]) << bits | ILLEGAL) & p.aims));
+                items.extend(pairs.map(|pair| joined(pair, ILLEGAL)));
+            } else if game.retreats {
+                let landing = |runs: &Runs| {
+                    let runs = runs.iter().enumerate().rev();
+                    runs.fold(ILLEGAL, |back, (run, &place)| {
+                        let jump = marks::unpack(at(place), game.width() - 1 - run, bits);
+                        marks::rule(game.question, [back, jump])
+                    })
+                };
+                let pairs = pairs.zip(&block.runs);
+                items.extend(pairs.map(|(pair, runs)| joined(pair, landing(runs))));
             } else {
-                items.extend(pairs.map(|p| {
-                    (at(p.passed[FREE]) << bits | rules[usize::from(at(p.landed))]) & p.aims
-                }));
+                let landing = |place| rules[usize::from(at(place))].into();
+                let pairs = pairs.zip(&block.landed);
+                items.extend(pairs.map(|(pair, &place)| joined(pair, landing(place))));
             }
         }
         (!live.is_empty()).then_some(Vector { class, items })
@@ -67,7 +84,8 @@ pub fn play_lap(
         };
         guard.starts.iter().enumerate().filter_map(mark).sum()
     };
-    determinise(Vector { class: 0, items }, step, entries, budget)?.minimal(budget)
+    let backward = determinise(Vector { class: 0, items }, step, entries, budget)?;
+    backward.minimal(budget)
 }
 
 /// The bits of the mark of the cell at `index`, from 0.
@@ -75,25 +93,31 @@ fn cell(index: usize, bits: usize) -> Marks {
     ((1 << bits) - 1) << (index * bits)
 }
 
-/// A pair in the block of its guard state. Its successors are places in the block of the guard's
-/// next state, or [`DEAD`] if they are never needed.
-struct Pair {
-    next: State,
+/// The places after the token lands and then goes 0, 1, … steps back.
+type Runs = SmallVec<[u32; 4]>;
+
+/// The pairs of one guard state, in columns. Successors are places in the block of the guard's next
+/// state. One that is never needed is 0, since a test for it would cost more than the work saved.
+#[derive(Default)]
+struct Block {
+    behind: Vec<State>,
     /// The bits of the cells that the token can be aimed at from here.
-    aims: Marks,
+    aims: Vec<Marks>,
     /// After the token passes over a cell, by letter.
-    passed: [u32; 2],
-    /// After the token lands on a free cell.
-    landed: u32,
+    passed: [Vec<u32>; 2],
+    /// After the token lands on a free cell, if it cannot step back.
+    landed: Vec<u32>,
+    /// The same if it can.
+    runs: Vec<Runs>,
 }
 
 /// The pairs that a lap can come to, in one block for each guard state.
 fn reachable_pairs(
     game: &OneWay,
     guard: &Guard,
-    next: &Automaton,
+    behind: &Behind,
     held: &mut Meter,
-) -> Result<Vec<Vec<Pair>>, Undecided> {
+) -> Result<Vec<Block>, Undecided> {
     let mut places: Vec<Numbering<State>> = Vec::new();
     places.resize_with(guard.automaton.len(), Numbering::default);
     let mut aims: Vec<Vec<Marks>> = vec![Vec::new(); places.len()];
@@ -105,11 +129,11 @@ fn reachable_pairs(
         }
     }
     let mut count = 0;
-    while let Some((state, ahead, aim)) = waiting.pop() {
+    while let Some((state, left, aim)) = waiting.pop() {
         let Some(block) = places.get_mut(state as usize) else {
             continue;
         };
-        let place = block.of(ahead) as usize;
+        let place = block.of(left) as usize;
         let aims = &mut aims[state as usize];
         aims.resize(block.keys.len(), 0);
         if aims[place] & cell(aim, game.bits()) != 0 {
@@ -120,29 +144,41 @@ fn reachable_pairs(
         held.tick(count * 64)?;
         let read = |letter| guard.automaton.step(state, letter);
         if aim > 0 {
-            waiting.extend(LETTERS.map(|letter| (read(letter), next.step(ahead, letter), aim - 1)));
+            let pass = |letter| (read(letter), behind.passed(left, letter), aim - 1);
+            waiting.extend(LETTERS.map(pass));
         } else {
-            let ahead = next.step(ahead, VISITED);
-            waiting.extend(game.steps.iter().map(|step| (read(FREE), ahead, step - 1)));
+            for (run, left) in behind.landed(left).enumerate() {
+                let jump = |step| (read(FREE), left, step - 1 - run);
+                waiting.extend(game.steps.iter().map(jump));
+            }
         }
     }
 
-    let block = |state: usize| {
-        let place = |found, left, ahead| {
-            let block = places.get(guard.automaton.step(state as State, found) as usize);
-            let place = block.and_then(|block| block.get(&next.step(ahead, left)));
-            place.unwrap_or(DEAD)
+    let mut blocks = Vec::new();
+    for ((here, aims), state) in zip(&places, aims).zip(0..) {
+        let place = |letter, left| {
+            let there = places.get(guard.automaton.step(state, letter) as usize);
+            there.and_then(|there| there.get(&left)).unwrap_or(0)
         };
-        let pair = |(&ahead, &aims)| Pair {
-            next: ahead,
+        let mut block = Block {
+            behind: here.keys.clone(),
             aims,
-            passed: LETTERS.map(|letter| place(letter, letter, ahead)),
-            landed: place(FREE, VISITED, ahead),
+            ..Block::default()
         };
-        let pairs = places[state].keys.iter().zip(&aims[state]);
-        pairs.map(pair).collect()
-    };
-    Ok((0..places.len()).map(block).collect())
+        for &left in &here.keys {
+            for letter in LETTERS {
+                block.passed[letter].push(place(letter, behind.passed(left, letter)));
+            }
+            let runs = behind.landed(left).map(|left| place(FREE, left));
+            if game.retreats {
+                block.runs.push(runs.collect());
+            } else {
+                block.landed.extend(runs);
+            }
+        }
+        blocks.push(block);
+    }
+    Ok(blocks)
 }
 
 /// The guard read backward. A class is a set of guard states: those that accept the rest.
@@ -156,7 +192,7 @@ struct Layouts {
 }
 
 impl Layouts {
-    fn new(guard: &Automaton, blocks: &[Vec<Pair>], budget: &Budget) -> Result<Self, Undecided> {
+    fn new(guard: &Automaton, blocks: &[Block], budget: &Budget) -> Result<Self, Undecided> {
         let states = || 0..guard.len() as State;
         let mut classes: Numbering<Vec<State>> = Numbering::default();
         classes.of(states().filter(|&state| guard.say(state) != 0).collect());
@@ -172,8 +208,8 @@ impl Layouts {
             }));
             let mut length = 0;
             let place = |&state: &State| {
-                length += blocks[state as usize].len();
-                length - blocks[state as usize].len()
+                length += blocks[state as usize].aims.len();
+                length - blocks[state as usize].aims.len()
             };
             offsets.push(live.iter().map(place).collect());
             lengths.push(length);

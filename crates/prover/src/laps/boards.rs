@@ -26,15 +26,23 @@ struct Track {
     entry: u8,
     /// The token lands next on this unread cell, counted from 1.
     aim: u8,
+    /// How many of the cells just read it will then go back over.
+    run: u8,
 }
 
 impl Boards {
-    /// The board of the first lap, whose entries are the first moves.
-    pub fn empty(game: &OneWay) -> Self {
-        Boards(Automaton {
+    /// The boards of the first lap: the empty one, and those after some steps back from the start.
+    pub fn first(game: &OneWay) -> Self {
+        let mut boards = Automaton {
             next: vec![[DEAD, 0]],
             says: vec![game.steps.iter().map(|step| 1 << (step - 1)).sum()],
-        })
+        };
+        for back in (1..game.width()).filter(|_| game.retreats) {
+            boards.next[back - 1][VISITED] = back as State;
+            boards.next.push([DEAD; 2]);
+            boards.says.push(boards.says[0] >> back);
+        }
+        Boards(boards)
     }
 
     /// The boards that one more lap can leave.
@@ -49,24 +57,38 @@ impl Boards {
             before: 0,
             entry,
             aim: entry,
+            run: 0,
         };
         let step = |now: &Vector<Track>, letter| {
             let mut after = Vec::new();
-            for &Track { before, entry, aim } in &now.items {
-                if aim > 1 {
-                    let (before, aim) = (self.0.step(before, letter), aim - 1);
-                    after.push(Track { before, entry, aim });
-                } else if letter == VISITED {
-                    let before = self.0.step(before, FREE);
-                    let aims = game.steps.iter().map(|&step| step as u8);
-                    after.extend(aims.map(|aim| Track { before, entry, aim }));
+            for &track in &now.items {
+                let read = |letter, aim, run| Track {
+                    before: self.0.step(track.before, letter),
+                    aim,
+                    run,
+                    ..track
+                };
+                let Track { aim, run, .. } = track;
+                if aim > 1 && run == 0 {
+                    after.push(read(letter, aim - 1, 0));
+                }
+                if letter == VISITED && aim == 1 {
+                    after.extend(
+                        game.steps
+                            .iter()
+                            .map(|&step| read(FREE, step as u8 - run, 0)),
+                    );
+                } else if letter == VISITED && game.retreats {
+                    after.push(read(FREE, aim - 1, run + 1));
                 }
             }
             Some(tracks(after)).filter(|after| !after.items.is_empty())
         };
         // The first cell past the end is cell 0, where no lap can begin.
         let entries = |now: &Vector<Track>| {
-            let possible = |track: &&Track| self.0.say(track.before) >> (track.entry - 1) & 1 != 0;
+            let possible = |track: &&Track| {
+                track.run == 0 && self.0.say(track.before) >> (track.entry - 1) & 1 != 0
+            };
             let possible = now.items.iter().filter(possible);
             possible.fold(0, |entries, track| entries | 1 << track.aim >> 2)
         };

@@ -10,35 +10,27 @@ use smallvec::SmallVec;
 
 use super::backward::play_lap;
 use super::reversal::Reversal;
-use super::{Boards, Lap, OneWay};
+use super::{Boards, OneWay};
 use crate::automaton::{Automaton, DEAD, FREE, Meter, Numbering, State, VISITED, Vector};
 use crate::marks::{self, ILLEGAL, Marks, UNKNOWN};
 
 /// The search recurses once for each move, so it is kept to boards that any thread's stack holds.
 const LONGEST: usize = 4000;
 
-/// The first lap, and the part of the second lap's forward automaton that it rests on.
-pub fn play(
+/// A part of the second lap's forward automaton that settles every first move.
+pub fn needed_part(
     game: &OneWay,
     second: &Reversal,
     budget: &Budget,
-) -> Result<(Lap, Automaton), Undecided> {
-    let guard = Boards::empty(game).guard(game, budget)?;
+) -> Result<Automaton, Undecided> {
+    let guard = Boards::first(game).guard(game, budget)?;
     let mut search = Search::new(game, second, budget)?;
     loop {
         let made = search.made.minimal(budget)?;
         let backward = play_lap(game, &guard, &made, budget)?;
         let mut open = open_lengths(game, &backward).peekable();
         let Some(&least) = open.peek() else {
-            drop(open);
-            // The empty board reads the same both ways.
-            let forward = backward.clone();
-            let lap = Lap {
-                guard,
-                backward,
-                forward,
-            };
-            return Ok((lap, made));
+            return Ok(made);
         };
         if least > LONGEST {
             return Err(Undecided::TooLarge("the automaton needs too long a board"));

@@ -15,7 +15,8 @@ use crate::marks::{Marks, UNKNOWN};
 pub struct Reversal<'a> {
     backward: &'a Automaton,
     classes: &'a Automaton,
-    /// For each class, the backward states that its vectors hold, in increasing order.
+    /// For each class, the backward states that its vectors hold, in increasing order. The last
+    /// is the dead state, which stands for all the others.
     places: Vec<Vec<State>>,
     /// For each class and letter, where each place of the next vector is found in this one.
     sources: Vec<[Vec<u32>; 2]>,
@@ -55,23 +56,32 @@ impl<'a> Reversal<'a> {
                 waiting.extend(before.iter().map(|&state| (class, state)));
             }
         }
-        places.iter_mut().for_each(|list| list.sort_unstable());
+        for list in &mut places {
+            list.push(DEAD);
+            list.sort_unstable();
+        }
 
-        let sources = |(here, next): (&Vec<State>, &[State; 2])| {
-            let mut index = vec![DEAD; backward.len()];
-            for (place, &state) in here.iter().enumerate() {
-                index[state as usize] = place as u32;
+        let mut sources = Vec::new();
+        let mut index = vec![DEAD; backward.len()];
+        for (here, next) in places.iter().zip(&classes.next) {
+            let held = &here[..here.len() - 1];
+            for (&state, place) in held.iter().zip(0..) {
+                index[state as usize] = place;
             }
-            LETTERS.map(|letter| {
-                let source = |&state| index.get(backward.step(state, letter) as usize).copied();
+            sources.push(LETTERS.map(|letter| {
+                let source = |&state| {
+                    let place = index.get(backward.step(state, letter) as usize);
+                    place.map_or(DEAD, |&place| place).min(held.len() as u32)
+                };
                 let there = places.get(next[letter] as usize).into_iter().flatten();
-                there.map(|state| source(state).unwrap_or(DEAD)).collect()
-            })
-        };
+                there.map(source).collect()
+            }));
+            held.iter().for_each(|&state| index[state as usize] = DEAD);
+        }
         Ok(Reversal {
             backward,
             classes,
-            sources: places.iter().zip(&classes.next).map(sources).collect(),
+            sources,
             places,
             _held: held,
         })
@@ -89,7 +99,8 @@ impl<'a> Reversal<'a> {
     /// The state after one more letter, unless it is dead.
     pub fn step(&self, now: &Vector<Marks>, letter: usize) -> Option<Vector<Marks>> {
         let class = self.classes.step(now.class, letter);
-        let at = |&place: &u32| now.items.get(place as usize).copied().unwrap_or(UNKNOWN);
+        let marks = &now.items[..];
+        let at = |&place: &u32| marks[place as usize];
         let items = self.sources[now.class as usize][letter].iter().map(at);
         (class != DEAD).then(|| Vector {
             class,

@@ -1,4 +1,4 @@
-//! Automata for steps in both directions, learned from search.
+//! Automata for steps that do not run in laps, learned from search.
 //!
 //! A position is the word of the cells after the token. The [`learner`] guesses an automaton for
 //! its value from answers that [`search`] gives. The game's [`equation`] has one solution, so a
