@@ -90,21 +90,23 @@ impl FixedSteps {
 
     /// The table of what is within reach. `docs/proofs.md` has the measured figures.
     fn estimate(&self) -> Option<Duration> {
-        const NORMAL: Question = Question::Outcome(Convention::Normal);
         let (forward, back) = self.reach();
-        let (count, outcome) = (self.members.count_ones(), self.question != Question::Grundy);
-        let milliseconds = match (count, forward, back) {
-            (0..=2, 0..=3, 0..=1) => 1,
+        let normal = self.question == Question::Outcome(Convention::Normal);
+        let outcome = self.question != Question::Grundy;
+        let milliseconds = match (self.members.count_ones(), forward, back) {
+            (0..=2, 0..=3, 0 | 1) => 1,
             (2, 4, 0) | (3, 3, 0) => 10,
             (2, 4, 1) => 50,
-            (2, 5, 0) if outcome => 300,
+            (2, 5, 0) if outcome => 200,
             (2, 5, 1) => 3_000,
-            (2, 6, 0) | (3, 4, 0) if outcome => 20_000,
+            (2, 6, 0) if outcome => 10_000,
+            (3, 4, 0) if normal => 20_000,
             (2, 5, 0) => 20_000,
-            (2, 7, 0) if self.question == NORMAL && self.steps() == [4, 7] => 120_000,
-            (2, 2, 3) if self.question == NORMAL => 500,
-            (_, _, 1..) if forward + back <= 3 => 10,
-            (_, _, 1..) if forward + back == 4 && outcome => 500,
+            (2, 7, 0) if normal && self.steps() == [4, 7] => 120_000,
+            (_, _, 0) => return None,
+            (2, 2, 3) if normal => 500,
+            _ if forward + back <= 3 => 10,
+            _ if forward + back == 4 && outcome => 500,
             _ => return None,
         };
         Some(Duration::from_millis(milliseconds))
@@ -115,16 +117,16 @@ impl FixedSteps {
 fn reach(question: Question, both_ways: bool) -> &'static str {
     match (question, both_ways) {
         (Question::Grundy, false) => {
-            "Grundy values are proved for two steps up to 5 or three up to 3"
+            "Grundy values are proved for two steps up to 5 and for {1, 2, 3}"
         }
         (Question::Grundy, true) => {
-            "Grundy values are proved for steps at most 3 apart, and for {1, −k} up to k = 5"
+            "Grundy values are proved for steps at most 3 apart and for {1, −k} up to k = 5"
         }
         (_, false) => {
-            "outcomes are proved for two steps up to 6 or three up to 4, and for {4, 7} in normal play"
+            "outcomes are proved for two steps up to 6 and for {1, 2, 3}; in normal play also for {4, 7} and three steps up to 4"
         }
         (_, true) => {
-            "outcomes are proved for steps at most 4 apart, for {1, −k} up to k = 5, and for {2, −3} in normal play"
+            "outcomes are proved for steps at most 4 apart and for {1, −k} up to k = 5; in normal play also for {2, −3}"
         }
     }
 }

@@ -39,9 +39,13 @@ pub fn run(arguments: &Arguments, flags: &Flags) -> Exit {
         Err(CheckError::OutOfMemory)
     };
 
+    let gap = checked
+        .as_ref()
+        .is_ok_and(has_gap)
+        .then_some("the certificate leaves some values open");
     match (checked, arguments.format) {
         (Ok(theorem), Format::Text) => say(format_args!("{theorem}\n{}", periodicity(&theorem)))?,
-        (Ok(theorem), Format::Json) => say(json::theorem(Some(&theorem), None))?,
+        (Ok(theorem), Format::Json) => say(json::theorem(Some(&theorem), gap))?,
         (Err(why @ (CheckError::Stopped | CheckError::OutOfMemory)), _) => {
             note(format_args!(
                 "undecided: {}",
@@ -60,7 +64,18 @@ pub fn run(arguments: &Arguments, flags: &Flags) -> Exit {
             });
         }
     }
+    if let Some(gap) = gap {
+        note(format_args!("undecided: {gap}"));
+        return Ok(Status::Undecided);
+    }
     Ok(Status::Success)
+}
+
+fn has_gap(theorem: &Theorem) -> bool {
+    let end = theorem
+        .start()
+        .saturating_add_unsigned(theorem.period() - 1);
+    (theorem.from()..=end).any(|t| theorem.value(t).is_none())
 }
 
 pub fn periodicity(theorem: &Theorem) -> String {

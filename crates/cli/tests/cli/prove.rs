@@ -29,9 +29,7 @@ fn check_proof(contents: impl AsRef<[u8]>, flags: &[&str]) -> Run {
 /// `certificate` with the value at a JSON pointer replaced. The pointer starts with the line, from 0.
 fn altered(certificate: &str, pointer: &str, value: Value) -> String {
     let lines = certificate.lines();
-    let mut lines: Value = lines
-        .map(|line| line.parse::<Value>().unwrap())
-        .collect();
+    let mut lines: Value = lines.map(|line| line.parse::<Value>().unwrap()).collect();
     let old = std::mem::replace(lines.pointer_mut(pointer).unwrap(), value.clone());
     assert_ne!(old, value);
     let lines = lines.as_array().unwrap().iter();
@@ -185,7 +183,11 @@ fn a_truncated_or_foreign_file_is_bad_input() {
             .exits(2)
             .notes("proof.jsonl");
     }
-    for foreign in [&b"game = 'nim(1)'"[..], br#"{"format":"x"}"#, b"\xff\xfe{\0"] {
+    for foreign in [
+        &b"game = 'nim(1)'"[..],
+        br#"{"format":"x"}"#,
+        b"\xff\xfe{\0",
+    ] {
         check_proof(foreign, &[]).exits(2).notes("certificate");
     }
     check_proof(altered(&certificate, "/0/version", json!(2)), &[])
