@@ -7,6 +7,8 @@ pub mod markdown;
 pub mod picture;
 pub mod play;
 pub mod position;
+pub mod results;
+pub mod review;
 pub mod rows;
 pub mod snapshot;
 pub mod strategy;

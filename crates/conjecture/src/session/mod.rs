@@ -12,6 +12,7 @@ mod proofs;
 mod sieves;
 mod single;
 mod solve;
+mod steer;
 mod sweep;
 mod verify;
 
