@@ -13,7 +13,10 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use commands::{check_proof, completions, merge, new, play, prove, replay, solve, table, verify};
+use commands::{
+    check_proof, completions, diff, guess, merge, new, play, prove, replay, results, solve, table,
+    verify,
+};
 
 /// Checks, refutes and proves conjectures about impartial games.
 #[derive(Parser)]
@@ -45,6 +48,9 @@ enum Command {
     CheckProof(check_proof::Arguments),
     Play(play::Arguments),
     Replay(replay::Arguments),
+    Diff(diff::Arguments),
+    Guess(guess::Arguments),
+    Results(results::Arguments),
     Merge(merge::Arguments),
     Completions(completions::Arguments),
 }
@@ -60,6 +66,9 @@ fn main() -> ExitCode {
         Command::CheckProof(arguments) => check_proof::run(&arguments, &flags),
         Command::Play(arguments) => play::run(&arguments, &flags),
         Command::Replay(arguments) => replay::run(&arguments, &flags),
+        Command::Diff(arguments) => diff::run(&arguments, &flags),
+        Command::Guess(arguments) => guess::run(&arguments, &flags),
+        Command::Results(arguments) => results::run(&arguments),
         Command::Merge(arguments) => merge::run(&arguments, &flags),
         Command::Completions(arguments) => completions::run(&arguments),
     })

@@ -23,7 +23,7 @@ pub struct Flags {
     jobs: Option<NonZeroUsize>,
     /// Stop the whole run after this long, such as 90s or 2h; what is left is undecided
     #[arg(long, global = true, value_name = "TIME", value_parser = humantime::parse_duration)]
-    timeout: Option<Duration>,
+    pub timeout: Option<Duration>,
     /// The most memory to use, such as 4GiB [default: 7/8 of the machine's]
     #[arg(long, global = true, value_name = "SIZE")]
     memory: Option<ByteSize>,

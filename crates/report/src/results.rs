@@ -10,10 +10,26 @@ use crate::verdict::counted;
 
 /// Each verdict with its heading and its meaning.
 const SECTIONS: [(Verdict, &str, &str); 4] = [
-    (Verdict::Proved, "Proved", "true for every value of one parameter, by a checked certificate"),
-    (Verdict::Holds, "Checked", "true at every point of a finite range, and not proved here beyond it"),
-    (Verdict::Fails, "Refuted", "false, and kept with the first counterexample"),
-    (Verdict::Table, "Tabled", "a table that is locked in, with no claim"),
+    (
+        Verdict::Proved,
+        "Proved",
+        "true for every value of one parameter, by a checked certificate",
+    ),
+    (
+        Verdict::Holds,
+        "Checked",
+        "true at every point of a finite range, and not proved here beyond it",
+    ),
+    (
+        Verdict::Fails,
+        "Refuted",
+        "false, and kept with the first counterexample",
+    ),
+    (
+        Verdict::Table,
+        "Tabled",
+        "a table that is locked in, with no claim",
+    ),
 ];
 
 const INTRODUCTION: &str = "\
@@ -22,7 +38,7 @@ const INTRODUCTION: &str = "\
 <!-- `modnim results` writes this page from the snapshots. -->
 
 P means that the second player wins, and N the first. A range `lo..hi` includes both ends. Each title links to its
-conjecture file, which has the notes and definitions. A statement is *published* as a theorem or a conjecture, or
+conjecture file, which has notes on it. A statement is *published* as a theorem or a conjecture, or
 *computed*: then it is our own, and a source only says where the question comes from.
 ";
 
@@ -31,13 +47,20 @@ conjecture file, which has the notes and definitions. A statement is *published*
 pub fn page(snapshots: &[(String, Snapshot)]) -> String {
     let (mut contents, mut body) = (String::new(), String::new());
     for (verdict, heading, meaning) in SECTIONS {
-        let mut members: Vec<_> = snapshots.iter().filter(|(_, snapshot)| snapshot.verdict == verdict).collect();
+        let mut members: Vec<_> = snapshots
+            .iter()
+            .filter(|(_, snapshot)| snapshot.verdict == verdict)
+            .collect();
         if members.is_empty() {
             continue;
         }
         members.sort_by_key(|(name, _)| (folder(name), name));
         let anchor = heading.to_lowercase();
-        let _ = writeln!(contents, "| [{heading}](#{anchor}) | {} | {meaning} |", members.len());
+        let _ = writeln!(
+            contents,
+            "| [{heading}](#{anchor}) | {} | {meaning} |",
+            members.len()
+        );
         let _ = writeln!(body, "\n## {heading}");
         for group in members.chunk_by(|a, b| folder(&a.0) == folder(&b.0)) {
             body += &self::group(group);
@@ -56,8 +79,15 @@ fn group(members: &[&(String, Snapshot)]) -> String {
         "" => "\n".to_owned(),
         folder => format!("\n### {}\n\n", text(folder)),
     };
-    let sources = || members.iter().map(|(_, snapshot)| snapshot.statement.source.as_deref());
-    let shared = sources().next().flatten().filter(|&first| sources().all(|source| source == Some(first)));
+    let sources = || {
+        members
+            .iter()
+            .map(|(_, snapshot)| snapshot.statement.source.as_deref())
+    };
+    let shared = sources()
+        .next()
+        .flatten()
+        .filter(|&first| sources().all(|source| source == Some(first)));
     if let Some(source) = shared {
         let _ = writeln!(group, "Source: {}.\n", text(source));
     }
@@ -105,19 +135,34 @@ fn claim(snapshot: &Snapshot) -> String {
     if let Some(hypothesis) = &statement.hypothesis {
         let _ = write!(line, " where {}", code(hypothesis));
     }
-    match (&statement.claim, &statement.strategy) {
-        (Some(claim), Some(strategy)) => format!("{line}: {}, playing {}", code(claim), code(&strategy.play)),
+    let mut lines = match (&statement.claim, &statement.strategy) {
+        (Some(claim), Some(strategy)) => {
+            format!("{line}: {}, playing {}", code(claim), code(&strategy.play))
+        }
         (Some(claim), None) => format!("{line}: {}", code(claim)),
         (None, _) => line.trim_start_matches("With ").to_owned(),
+    };
+    for (index, (name, meaning)) in statement.definitions.iter().enumerate() {
+        let word = if index == 0 { "with" } else { "and" };
+        let _ = write!(
+            lines,
+            "\\\n  {word} {}",
+            code(&format!("{name} = {meaning}"))
+        );
     }
+    lines
 }
 
 /// Where the verdict is known to be true, and any caveat.
 fn extent(snapshot: &Snapshot) -> String {
     let statement = &snapshot.statement;
     let ranges = statement.ranges.iter();
-    let ranges = ranges.filter(|(name, _)| snapshot.verdict != Verdict::Proved || statement.prove.as_ref() != Some(name));
-    let ranges: Vec<String> = ranges.map(|(name, range)| code(&format!("{name} = {range}"))).collect();
+    let ranges = ranges.filter(|(name, _)| {
+        snapshot.verdict != Verdict::Proved || statement.prove.as_ref() != Some(name)
+    });
+    let ranges: Vec<String> = ranges
+        .map(|(name, range)| code(&format!("{name} = {range}")))
+        .collect();
     let ranges = |word| match ranges.join(", ") {
         ranges if ranges.is_empty() => ranges,
         ranges => format!(" {word} {ranges}"),
@@ -125,7 +170,9 @@ fn extent(snapshot: &Snapshot) -> String {
     let points = counted(snapshot.checked, "point");
     let mut line = match (snapshot.verdict, snapshot.counterexample.as_deref()) {
         (Verdict::Proved, _) => {
-            let values = Conjecture::new(statement.clone()).ok().and_then(|it| it.proved_values());
+            let values = Conjecture::new(statement.clone())
+                .ok()
+                .and_then(|it| it.proved_values());
             let values = values.or(statement.prove.clone()).unwrap_or_default();
             format!("Proved for all {}{}.", text(&values), ranges("and each of"))
         }
@@ -140,7 +187,12 @@ fn extent(snapshot: &Snapshot) -> String {
         let parts = parts.map(|(index, part)| match index % 2 {
             0 => {
                 let gap = |has: bool| if has { " " } else { "" };
-                format!("{}{}{}", gap(part.starts_with(' ')), text(part), gap(part.ends_with(' ')))
+                format!(
+                    "{}{}{}",
+                    gap(part.starts_with(' ')),
+                    text(part),
+                    gap(part.ends_with(' '))
+                )
             }
             _ => code(part),
         });

@@ -2,11 +2,14 @@
 
 pub mod check_proof;
 pub mod completions;
+pub mod diff;
+pub mod guess;
 pub mod merge;
 pub mod new;
 pub mod play;
 pub mod prove;
 pub mod replay;
+pub mod results;
 pub mod solve;
 pub mod table;
 pub mod verify;

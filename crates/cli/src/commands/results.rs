@@ -20,13 +20,20 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Exit {
     let folder = files::root().join("snapshots");
     let mut snapshots = Vec::new();
-    for (name, stored) in folder.is_dir().then(|| tree::in_folder(&folder)).transpose()?.unwrap_or_default() {
+    for (name, stored) in folder
+        .is_dir()
+        .then(|| tree::in_folder(&folder))
+        .transpose()?
+        .unwrap_or_default()
+    {
         let unreadable = |error| Diagnostic::new(format!("snapshots/{name}.snap: {error}"));
         let snapshot = stored.read().map_err(unreadable)?;
         snapshots.push((name, snapshot));
     }
     if snapshots.is_empty() {
-        return Err(Diagnostic::new("there is no snapshot").with_hint("`modnim verify --accept` writes them").into());
+        return Err(Diagnostic::new("there is no snapshot")
+            .with_hint("`modnim verify --accept` writes them")
+            .into());
     }
     let page = results::page(&snapshots);
     match &arguments.out {

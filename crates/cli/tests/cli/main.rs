@@ -2,10 +2,12 @@
 
 mod support;
 
+mod diff;
 mod limits;
 mod manual;
 mod play;
 mod prove;
+mod results;
 mod shards;
 mod snapshots;
 mod solve;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use modnim_checker::Theorem;
-use modnim_language::{Datum, Evaluator};
+use modnim_language::{Datum, Evaluator, Oracle};
 use modnim_solver::Undecided;
 
 use super::Session;
@@ -39,7 +39,8 @@ impl Session {
         };
         let asker = Asker::new(&self.solvers, &self.known);
         let mut evaluator = Evaluator::new(&conjecture.program, asker.immediate());
-        let Ok((subject, _)) = evaluator.subject(point, place, game, conjecture.has_grundy_values())
+        let Ok((subject, _)) =
+            evaluator.subject(point, place, game, conjecture.has_grundy_values())
         else {
             return Ok(None);
         };

@@ -65,13 +65,22 @@ impl Finding {
     }
 
     /// That `what` was `old` and is `new`, if those differ.
-    pub(super) fn edit(kind: Kind, what: &str, old: Option<&str>, new: Option<&str>) -> Option<Finding> {
+    pub(super) fn edit(
+        kind: Kind,
+        what: &str,
+        old: Option<&str>,
+        new: Option<&str>,
+    ) -> Option<Finding> {
         let shown = |text, at| code(&clipped(text, at));
         Some(match (old, new) {
             (None, Some(new)) => Finding::new(kind, format!("{what} added: {}", shown(new, 0))),
             (Some(old), None) => Finding::new(kind, format!("{what} dropped: {}", shown(old, 0))),
             (Some(old), Some(new)) if old != new => {
-                let at = old.chars().zip(new.chars()).take_while(|(a, b)| a == b).count();
+                let at = old
+                    .chars()
+                    .zip(new.chars())
+                    .take_while(|(a, b)| a == b)
+                    .count();
                 let (old, new) = (shown(old, at), shown(new, at));
                 if old.len() + new.len() < 60 {
                     Finding::new(kind, format!("{what} changed: {old} → {new}"))

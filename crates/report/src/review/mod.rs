@@ -81,7 +81,9 @@ impl Review {
     /// Adds `change`, or joins it to its other half if a snapshot has only moved.
     fn add(&mut self, change: Change) {
         let is_other_half = |other: &Change| {
-            change.lone.is_some() && other.is_deleted() != change.is_deleted() && other.lone == change.lone
+            change.lone.is_some()
+                && other.is_deleted() != change.is_deleted()
+                && other.lone == change.lone
         };
         let Some(index) = self.changes.iter().position(is_other_half) else {
             return self.changes.push(change);
@@ -114,7 +116,10 @@ fn differences(old: &Snapshot, new: &Snapshot, session: &mut Session) -> Vec<Fin
     let mut findings = table::differences(old, new, session);
     findings.extend(statement::differences(old, new, session));
     if findings.is_empty() {
-        findings.push(Finding::new(Kind::Minor, "The same table in another layout."));
+        findings.push(Finding::new(
+            Kind::Minor,
+            "The same table in another layout.",
+        ));
     }
     findings
 }
@@ -123,13 +128,22 @@ fn differences(old: &Snapshot, new: &Snapshot, session: &mut Session) -> Vec<Fin
 fn gist(snapshot: &Snapshot) -> String {
     let statement = &snapshot.statement;
     let subject = statement.game.as_ref().or(statement.value.as_ref());
-    let said = [("", subject), ("where ", statement.hypothesis.as_ref()), ("", statement.claim.as_ref())];
+    let said = [
+        ("", subject),
+        ("where ", statement.hypothesis.as_ref()),
+        ("", statement.claim.as_ref()),
+    ];
     let mut parts: Vec<String> = said
         .into_iter()
         .filter_map(|(word, part)| Some(format!("{word}{}", code(&clipped(part?, 0)))))
         .collect();
-    let place = snapshot.counterexample.iter().filter(|point| !point.is_empty());
-    let place: String = place.map(|point| format!(" at {}", code(&clipped(point, 0)))).collect();
+    let place = snapshot
+        .counterexample
+        .iter()
+        .filter(|point| !point.is_empty());
+    let place: String = place
+        .map(|point| format!(" at {}", code(&clipped(point, 0))))
+        .collect();
     let points = counted(snapshot.checked, "point");
     parts.push(format!("{}{place}, {points}", snapshot.verdict));
     parts.join("; ")

@@ -40,7 +40,9 @@ fn table(statement: &Statement) -> Result<Conjecture, String> {
     (plain.game, plain.value) = (None, None);
     // This fails if anything speaks of the game or the value, and loses the parameter of a `±`.
     let idle = Conjecture::new(plain).ok();
-    Ok(idle.filter(|idle| idle.parameters() == full.parameters()).unwrap_or(full))
+    Ok(idle
+        .filter(|idle| idle.parameters() == full.parameters())
+        .unwrap_or(full))
 }
 
 /// `point` with its parameters in the order of their names, so that reordered ranges match.

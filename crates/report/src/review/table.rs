@@ -41,7 +41,12 @@ impl<'a> Rows<'a> {
 
     /// Whether a point that is not listed is N or out of range, or else why not.
     fn check_whole(&self) -> Result<(), String> {
-        if self.snapshot.table.as_ref().is_some_and(|table| table.rest.is_some()) {
+        if self
+            .snapshot
+            .table
+            .as_ref()
+            .is_some_and(|table| table.rest.is_some())
+        {
             Err("a checksum stands for the end of the table".to_owned())
         } else if self.listed.len() != self.cells.len() {
             Err("a point is listed twice".to_owned())
@@ -54,9 +59,14 @@ impl<'a> Rows<'a> {
     fn points(&self, session: &mut Session) -> Result<Vec<String>, String> {
         let points = points(&self.snapshot.statement, session)?;
         let (found, checked) = (points.len() as u64, self.snapshot.checked);
-        let listed = points.iter().filter(|point| self.cells.contains_key(&key(point)));
+        let listed = points
+            .iter()
+            .filter(|point| self.cells.contains_key(&key(point)));
         if found != checked {
-            Err(format!("the ranges have {}, and the snapshot says {checked}", counted(found, "point")))
+            Err(format!(
+                "the ranges have {}, and the snapshot says {checked}",
+                counted(found, "point")
+            ))
         } else if listed.count() != self.cells.len() {
             Err("a point outside the ranges is listed".to_owned())
         } else {
@@ -102,7 +112,8 @@ impl Changes {
         let findings = [
             self.outcomes.finding(Kind::Flipped, "outcome", "flipped"),
             self.values.finding(Kind::Flipped, "value", "changed"),
-            self.lost.finding(Kind::Removed, "point", "with less in the table"),
+            self.lost
+                .finding(Kind::Removed, "point", "with less in the table"),
             (self.gained > 0).then(|| Finding::new(Kind::Strengthened, gained)),
         ];
         findings.into_iter().flatten()
@@ -112,7 +123,11 @@ impl Changes {
 pub(super) fn differences(old: &Snapshot, new: &Snapshot, session: &mut Session) -> Vec<Finding> {
     let grounds = |snapshot: &Snapshot| {
         let statement = snapshot.statement.clone();
-        let points = (statement.ranges, statement.hypothesis, statement.definitions);
+        let points = (
+            statement.ranges,
+            statement.hypothesis,
+            statement.definitions,
+        );
         (snapshot.checked, statement.game, statement.value, points)
     };
     if grounds(old) == grounds(new) && old.table == new.table {
@@ -156,7 +171,8 @@ fn by_rows(old: &Rows, new: &Rows, why: &str) -> Vec<Finding> {
         old.snapshot.checked,
         new.snapshot.checked
     );
-    let (mut changes, mut gone, mut come) = (Changes::default(), Tally::default(), Tally::default());
+    let (mut changes, mut gone, mut come) =
+        (Changes::default(), Tally::default(), Tally::default());
     for point in &old.listed {
         let key = key(point);
         match (old.cells[&key], new.cells.get(&key)) {
@@ -164,7 +180,11 @@ fn by_rows(old: &Rows, new: &Rows, why: &str) -> Vec<Finding> {
             (was, None) => gone.add(|| format!("{point}: {was}")),
         }
     }
-    for point in new.listed.iter().filter(|point| !old.cells.contains_key(&key(point))) {
+    for point in new
+        .listed
+        .iter()
+        .filter(|point| !old.cells.contains_key(&key(point)))
+    {
         come.add(|| format!("{point}: {}", new.cells[&key(point)]));
     }
     let mut findings = vec![Finding::new(Kind::NotUnderstood, sentence)];

@@ -46,14 +46,22 @@ pub fn pair(old: &str, new: &str) -> Result<[Tree; 2], Diagnostic> {
             return None;
         };
         let top = git::project().join("snapshots").canonicalize().ok()?;
-        Some(folder.canonicalize().ok()?.strip_prefix(top).ok()?.to_owned())
+        Some(
+            folder
+                .canonicalize()
+                .ok()?
+                .strip_prefix(top)
+                .ok()?
+                .to_owned(),
+        )
     });
     let part = Path::new("snapshots").join(part.unwrap_or_default());
     let [old, new] = places.map(|place| match place {
         Place::Folder(folder) => in_folder(&folder),
         Place::Commit(id) => {
             let blobs = git::blobs(&id, &part)?.into_iter();
-            let named = |(path, blob): (PathBuf, _)| Some((name(&path, &part)?, Stored::Blob(blob)));
+            let named =
+                |(path, blob): (PathBuf, _)| Some((name(&path, &part)?, Stored::Blob(blob)));
             Ok(blobs.filter_map(named).collect())
         }
     });
@@ -62,14 +70,22 @@ pub fn pair(old: &str, new: &str) -> Result<[Tree; 2], Diagnostic> {
 
 fn place(argument: &str) -> Result<Place, Diagnostic> {
     let folder = files::locate(Path::new(argument));
-    match (!argument.is_empty() && folder.is_dir(), git::commit(argument)) {
-        (true, Ok(_)) => Err(Diagnostic::new(format!("`{argument}` is both a folder and a git revision"))
-            .with_hint(format!("write `./{argument}` for the folder, or `{argument}~0` for the revision"))),
+    match (
+        !argument.is_empty() && folder.is_dir(),
+        git::commit(argument),
+    ) {
+        (true, Ok(_)) => Err(Diagnostic::new(format!(
+            "`{argument}` is both a folder and a git revision"
+        ))
+        .with_hint(format!(
+            "write `./{argument}` for the folder, or `{argument}~0` for the revision"
+        ))),
         (true, Err(_)) => Ok(Place::Folder(snapshots_in(folder))),
         (false, Ok(id)) => Ok(Place::Commit(id)),
-        (false, Err(why)) => {
-            Err(Diagnostic::new(format!("`{argument}` is neither a folder nor a git revision")).with_hint(why))
-        }
+        (false, Err(why)) => Err(Diagnostic::new(format!(
+            "`{argument}` is neither a folder nor a git revision"
+        ))
+        .with_hint(why)),
     }
 }
 
@@ -92,8 +108,15 @@ pub fn in_folder(folder: &Path) -> Result<Tree, Diagnostic> {
 
 /// The name of the snapshot at `path` below `top`, unless that is hidden or another kind of file.
 fn name(path: &Path, top: &Path) -> Option<String> {
-    let parts: Vec<_> = path.strip_prefix(top).ok()?.iter().map(|part| part.to_string_lossy()).collect();
+    let parts: Vec<_> = path
+        .strip_prefix(top)
+        .ok()?
+        .iter()
+        .map(|part| part.to_string_lossy())
+        .collect();
     let is_shown = parts.iter().all(|part| !part.starts_with('.'));
     let path = parts.join("/");
-    path.strip_suffix(".snap").filter(|_| is_shown).map(str::to_owned)
+    path.strip_suffix(".snap")
+        .filter(|_| is_shown)
+        .map(str::to_owned)
 }

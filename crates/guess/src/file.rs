@@ -1,0 +1,214 @@
+//! The conjecture file that states what was found.
+
+use std::fmt::Write;
+
+use textwrap::{Options, WordSeparator, WordSplitter};
+
+use crate::claim::{among, claim};
+use crate::fit::{Fit, stride};
+use crate::pattern::Pattern;
+use crate::rows::{Basis, Row, Table};
+
+/// One way to write the file.
+#[derive(Clone, Copy)]
+pub(crate) struct Draft<'a> {
+    pub(crate) table: Table<'a>,
+    pub(crate) rows: &'a [Row],
+    /// Whether the table has undecided points, which the file must leave out.
+    pub(crate) is_cut: bool,
+    /// Whether it asks for a proof.
+    pub(crate) proves: bool,
+    /// Whether a theorem is stated for every value, even if the row has only some.
+    pub(crate) ignores_stride: bool,
+}
+
+impl Draft<'_> {
+    /// The text of the file, if there is anything to claim.
+    pub(crate) fn text(&self) -> Option<String> {
+        let (table, statement) = (self.table, self.table.conjecture.statement());
+        let (key, expression, subject) = match (&statement.game, &statement.value) {
+            (Some(game), _) if table.conjecture.has_grundy_values() => ("game", game, "grundy"),
+            (Some(game), _) => ("game", game, "P"),
+            (_, value) => ("value", value.as_ref()?, "value"),
+        };
+        let (mut notes, mut kept) = (Vec::new(), Vec::new());
+        let mut claims: Vec<(String, Vec<&Row>)> = Vec::new();
+        for row in self.rows {
+            let label = table.label(row);
+            let Some((pattern, note)) = self.pattern(row) else {
+                notes.push(format!(
+                    "{label}No pattern in {}, so it is left out.",
+                    table.span(&row.samples)
+                ));
+                continue;
+            };
+            notes.push(format!("{label}{note}"));
+            kept.push(row);
+            let claim = claim(subject, table.name(), &pattern);
+            match claims.iter_mut().find(|(known, _)| *known == claim) {
+                Some((_, rows)) => rows.push(row),
+                None => claims.push((claim, vec![row])),
+            }
+        }
+        let claims = match &claims[..] {
+            [] => return None,
+            [(only, _)] => vec![only.clone()],
+            _ => (claims.iter().enumerate())
+                .map(|(index, (claim, rows))| {
+                    format!(
+                        "{}({} => ({claim}))",
+                        if index == 0 { "" } else { "and " },
+                        self.selection(rows)
+                    )
+                })
+                .collect(),
+        };
+
+        let mut ranges = statement.ranges.clone();
+        let limit = self.limit(&kept, &mut ranges[table.axis].1);
+        let hypothesis = match (statement.hypothesis.clone(), limit) {
+            (Some(own), Some(limit)) => Some(format!("({limit}) and ({own})")),
+            (own, limit) => own.or(limit),
+        };
+        let mut text = format!(
+            "status = \"computed\"\nnotes  = {}\n\n",
+            paragraphs(&notes, "")
+        );
+        let lines = [
+            (key, Some(quoted(expression))),
+            ("where", hypothesis.as_deref().map(quoted)),
+            ("claim", Some(paragraphs(&claims, "    "))),
+            ("prove", self.proves.then(|| quoted(table.name()))),
+        ];
+        for (key, value) in lines
+            .into_iter()
+            .filter_map(|(key, value)| Some((key, value?)))
+        {
+            let _ = writeln!(text, "{key:6} = {value}");
+        }
+        text += "\n[range]\n";
+        for (name, range) in ranges {
+            let is_bare = name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+            let _ = writeln!(
+                text,
+                "{} = {}",
+                if is_bare { name } else { quoted(&name) },
+                quoted(&range)
+            );
+        }
+        Some(text)
+    }
+
+    /// The pattern of `row`, and a note on what it rests on.
+    fn pattern(&self, row: &Row) -> Option<(Pattern, String)> {
+        let (table, samples) = (self.table, &row.samples);
+        let (pattern, grounds) = match row.basis.as_ref()? {
+            Basis::Theorem(theorem) => {
+                let stride = if self.ignores_stride {
+                    1
+                } else {
+                    stride(samples)
+                };
+                let grounds = match self.proves {
+                    true => "The statement is the prover's.",
+                    false => {
+                        "The statement is the prover's, but this file only checks it on its range."
+                    }
+                };
+                (Pattern::proved(theorem, stride)?, grounds.to_owned())
+            }
+            Basis::Fit(Fit {
+                pattern,
+                fitted,
+                periods,
+            }) => {
+                let seen = match pattern.classes.len() {
+                    1 => format!("{periods} periods of one point"),
+                    _ => format!("{periods} periods"),
+                };
+                let (fitted, tested) = samples.split_at(*fitted);
+                let (fitted, tested) = (table.span(fitted), table.span(tested));
+                (
+                    pattern.clone(),
+                    format!("Fitted on {fitted} and tested on {tested}; {seen} seen. Not proved."),
+                )
+            }
+        };
+        let exceptions = match pattern.exceptions().count() {
+            0 => "no exception".to_owned(),
+            1 => "1 exception before".to_owned(),
+            count => format!("{count} exceptions before"),
+        };
+        let is_constant = pattern
+            .classes
+            .values()
+            .all(|formula| formula.is_constant());
+        let shape = if is_constant {
+            "Period"
+        } else {
+            "Linear, with period"
+        };
+        let (modulus, name, start) = (pattern.modulus, table.name(), pattern.start);
+        let note = format!("{shape} {modulus} from {name} = {start}, with {exceptions}. {grounds}");
+        Some((pattern, note))
+    }
+
+    /// A condition for exactly these rows.
+    fn selection(&self, rows: &[&Row]) -> String {
+        let others: Vec<_> = rows.iter().map(|row| self.table.others(row)).collect();
+        if let [(name, _)] = others[0][..] {
+            return among(name, &Vec::from_iter(others.iter().map(|pairs| pairs[0].1)));
+        }
+        let each = others.iter().map(|pairs| {
+            Vec::from_iter(pairs.iter().map(|(name, value)| among(name, &[value]))).join(" and ")
+        });
+        Vec::from_iter(each).join(" or ")
+    }
+
+    /// Keeps the file to the decided points of the `kept` rows, by shortening the last `range` if
+    /// that will do, or else by the condition that is returned.
+    fn limit(&self, kept: &[&Row], range: &mut String) -> Option<String> {
+        if !self.is_cut {
+            return (kept.len() < self.rows.len()).then(|| self.selection(kept));
+        }
+        let last = |row: &Row| row.samples[row.samples.len() - 1].0;
+        let bound = |row: &Row| format!("{} <= {}", self.table.name(), last(row));
+        let row = kept[0];
+        if row.point.len() > 1 {
+            let each = kept
+                .iter()
+                .map(|row| format!("{} and {}", self.selection(&[row]), bound(row)));
+            return Some(Vec::from_iter(each).join(" or "));
+        }
+        let (first, last, stride) = (row.samples[0].0, last(row), stride(&row.samples));
+        *range = match stride {
+            _ if (last - first) / stride + 1 != row.samples.len() as i128 => {
+                return Some(bound(row));
+            }
+            1 => format!("{first}..{last}"),
+            _ => format!("{first}..{last} by {stride}"),
+        };
+        None
+    }
+}
+
+fn quoted(text: &str) -> String {
+    toml::Value::from(text).to_string()
+}
+
+/// A TOML string with a line or more for each paragraph. The text is ours, and needs no escapes.
+fn paragraphs(paragraphs: &[String], indent: &str) -> String {
+    let options = Options::new(100)
+        .subsequent_indent(if paragraphs.len() > 1 { "    " } else { indent })
+        .word_separator(WordSeparator::AsciiSpace)
+        .word_splitter(WordSplitter::NoHyphenation)
+        .break_words(false);
+    let lines: Vec<_> = paragraphs
+        .iter()
+        .flat_map(|text| textwrap::wrap(text, &options))
+        .collect();
+    match &lines[..] {
+        [only] => format!("\"{only}\""),
+        _ => format!("\"\"\"\n{}\"\"\"", lines.join("\n")),
+    }
+}
