@@ -9,10 +9,11 @@ use modnim_solver::{Budget, Convention, Question, Undecided};
 
 use crate::automaton::Numbering;
 use crate::certificate::{self, Class, Heading, Reduction};
+use crate::concrete::{Effort, cheapest};
 use crate::family::{self, Divided, constant};
 use crate::laps::{self, OneWay};
 use crate::words::{self, TwoWay};
-use crate::{FixedSteps, Unproved, concrete, same};
+use crate::{FixedSteps, Unproved, same};
 
 /// The checker solves boards up to this size from the definition, if they have few enough steps.
 const SMALL_BOARD: u64 = 16;
@@ -147,7 +148,7 @@ impl Prover {
             if size <= SMALL_BOARD && set.len() <= MOST_STEPS_ON_A_SMALL_BOARD {
                 let line = certificate::unproved_game(question, &set);
                 return Ok((line.into(), class.reduction(images)?));
-            } else if let Some((_, small)) = concrete::cheapest(&steps, size, question) {
+            } else if let Some((_, small)) = cheapest(&steps, size, question, Effort::CHEAP) {
                 images = small.to_vec();
             }
         }

@@ -189,6 +189,17 @@ fn a_huge_board_is_answered_from_a_known_theorem() {
     assert_eq!(reduce(&Kotzig::new([17, 101], size).unwrap(), NORMAL), None);
 }
 
+#[test]
+fn costly_steps_are_found_only_on_boards_too_large_for_search() {
+    let found = |steps: [i64; 2], size| {
+        let reduced = reduce(&Kotzig::new(steps, size).unwrap(), NORMAL);
+        reduced.map(|reduced| reduced.fixed.steps())
+    };
+    assert_eq!(found([40, 70], 1_000_003), Some(vec![4, 7]));
+    assert_eq!(found([-5, -6], 1 << 40), Some(vec![5, 6]));
+    assert_eq!(found([5, 6], 97), None);
+}
+
 fn any_question() -> impl Strategy<Value = Question> {
     prop::sample::select(&[NORMAL, MISERE, GRUNDY][..])
 }
