@@ -81,12 +81,12 @@ impl Session {
                 let options = steps.into_iter().filter_map(|step| {
                     Some((Move::Step(step), Position::Kotzig(start.play(step).ok()?)))
                 });
-                self.to_p_positions(options, convention)?
+                self.winning_among(options, convention)?
             }
             (Ok(Outcome::N), Position::Heaps(start)) => {
                 let leave = |option: &HeapGame| Move::Heaps(option.heaps().to_vec());
                 match self.solvers.options.engine {
-                    Engine::Reference => self.to_p_positions(
+                    Engine::Reference => self.winning_among(
                         start
                             .options()
                             .map(|option| (leave(&option), Position::Heaps(option))),
@@ -106,7 +106,7 @@ impl Session {
         })
     }
 
-    fn to_p_positions(
+    fn winning_among(
         &mut self,
         options: impl Iterator<Item = (Move, Position)>,
         convention: Convention,
