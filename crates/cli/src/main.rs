@@ -14,7 +14,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use commands::{
-    check_proof, completions, diff, guess, merge, new, play, prove, replay, results, solve, table,
+    check_proof, completions, diff, guess, merge, new, play, prove, replay, report, results, solve, table,
     verify,
 };
 
@@ -51,6 +51,7 @@ enum Command {
     Diff(diff::Arguments),
     Guess(guess::Arguments),
     Results(results::Arguments),
+    Report(report::Arguments),
     Merge(merge::Arguments),
     Completions(completions::Arguments),
 }
@@ -69,6 +70,7 @@ fn main() -> ExitCode {
         Command::Diff(arguments) => diff::run(&arguments, &flags),
         Command::Guess(arguments) => guess::run(&arguments, &flags),
         Command::Results(arguments) => results::run(&arguments),
+        Command::Report(arguments) => report::run(&arguments, &flags),
         Command::Merge(arguments) => merge::run(&arguments, &flags),
         Command::Completions(arguments) => completions::run(&arguments),
     })

@@ -31,5 +31,5 @@ pub use diagnostic::Diagnostic;
 pub use file::schema;
 pub use modnim_language::{Datum, Game, Position};
 pub use report::{Counterexample, Entry, Obstacle, Report, Row, Verdict};
-pub use session::{Engine, Move, Options, Progress, Session, Shard, Solution};
+pub use session::{Engine, Move, Options, Outline, Progress, Session, Shard, Solution};
 pub use statement::{Expect, Statement, Status, Strategy};

@@ -10,6 +10,8 @@ pub mod position;
 pub mod results;
 pub mod review;
 pub mod rows;
+pub mod site;
 pub mod snapshot;
 pub mod strategy;
+pub mod table;
 pub mod verdict;

@@ -9,7 +9,7 @@ use serde_json::Value;
 use crate::json;
 
 /// The least width of a column of text.
-const WIDTH: usize = 4;
+pub(crate) const LEAST_WIDTH: usize = 4;
 
 /// Writes rows. Those that are undecided show a `?` as text, and are left out of CSV and JSON.
 pub struct Rows<'a, W: Write> {
@@ -21,7 +21,8 @@ pub struct Rows<'a, W: Write> {
 }
 
 enum Output<W: Write> {
-    Text(W),
+    /// With the width of each column, which grows with what it has held.
+    Text(W, Vec<usize>),
     Csv(Box<csv::Writer<W>>),
     Json(W),
 }
@@ -53,7 +54,10 @@ impl<'a, W: Write> Rows<'a, W> {
 
     /// Columns of plain text.
     pub fn text(conjecture: &'a Conjecture, out: W) -> Self {
-        Rows::new(conjecture, Output::Text(out))
+        Rows::new(
+            conjecture,
+            Output::Text(out, vec![LEAST_WIDTH; columns(conjecture).len()]),
+        )
     }
 
     /// CSV with a header.
@@ -84,7 +88,7 @@ impl<'a, W: Write> Rows<'a, W> {
             }
             (Entry::Value(value), Output::Json(_)) => vec![json::datum(value)],
             (Entry::Value(value), _) => vec![value.to_string().into()],
-            (_, Output::Text(_)) => vec!["?".into()],
+            (_, Output::Text(..)) => vec!["?".into(); self.columns.len() - row.point.len()],
             _ => return Ok(()),
         };
         if let Output::Json(out) = &mut self.output {
@@ -118,11 +122,11 @@ impl<'a, W: Write> Rows<'a, W> {
                     csv::ErrorKind::Io(error) => error,
                     other => io::Error::other(format!("{other:?}")),
                 }),
-            Output::Text(out) => {
-                let padded = zip(cells, &self.columns).map(|(cell, name)| {
-                    format!("{:>1$}", cell.as_ref(), name.chars().count().max(WIDTH))
-                });
-                writeln!(out, "{}", padded.collect::<Vec<_>>().join("  "))
+            Output::Text(out, widths) => {
+                for (width, cell) in zip(widths.iter_mut(), cells) {
+                    *width = cell.as_ref().chars().count().max(*width);
+                }
+                writeln!(out, "{}", aligned(cells, widths))
             }
         }
     }
@@ -130,8 +134,19 @@ impl<'a, W: Write> Rows<'a, W> {
     /// Writes out what is buffered.
     pub fn flush(&mut self) -> io::Result<()> {
         match &mut self.output {
-            Output::Text(out) | Output::Json(out) => out.flush(),
+            Output::Text(out, _) | Output::Json(out) => out.flush(),
             Output::Csv(out) => out.flush(),
         }
     }
+}
+
+/// `text` at the right end of `width` characters. `format!` panics at a width past 65,535.
+pub(crate) fn padded(text: &str, width: usize) -> String {
+    " ".repeat(width.saturating_sub(text.chars().count())) + text
+}
+
+/// A line of a list, with each cell at the right of its column.
+pub(crate) fn aligned(cells: &[impl AsRef<str>], widths: &[usize]) -> String {
+    let cells = zip(cells, widths).map(|(cell, &width)| padded(cell.as_ref(), width));
+    Vec::from_iter(cells).join("  ")
 }

@@ -10,6 +10,7 @@ pub mod play;
 pub mod prove;
 pub mod replay;
 pub mod results;
+pub mod report;
 pub mod solve;
 pub mod table;
 pub mod verify;

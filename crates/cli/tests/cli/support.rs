@@ -134,3 +134,16 @@ impl Run {
             .collect()
     }
 }
+
+/// Whether a test can use `program`. In CI it has to; elsewhere the test is skipped with a note.
+pub fn is_installed(program: &str) -> bool {
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    let is_there = std::env::split_paths(&path).any(|folder| folder.join(program).is_file());
+    if !is_there {
+        assert!(std::env::var_os("CI").is_none(), "CI needs {program}");
+        // Unlike `eprintln!`, this is not captured.
+        let note = format!("note: {program} is missing, so a test was skipped\n");
+        std::io::Write::write_all(&mut std::io::stderr(), note.as_bytes()).unwrap();
+    }
+    is_there
+}

@@ -8,6 +8,7 @@
 mod ask;
 mod known;
 mod options;
+mod outline;
 mod proofs;
 mod sieves;
 mod single;
@@ -20,6 +21,7 @@ use modnim_prover::Prover;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 pub use options::{Engine, Options, Progress, Shard};
+pub use outline::Outline;
 pub use single::{Move, Solution};
 
 use crate::diagnostic::Diagnostic;

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 
 use modnim_conjecture::{Conjecture, Diagnostic, corpus};
 
-use super::Arguments;
 use crate::files;
 
 #[derive(Default)]
@@ -18,8 +17,13 @@ pub struct Gathered {
     pub orphans: BTreeSet<PathBuf>,
 }
 
-pub fn gather(arguments: &Arguments) -> Result<Gathered, Diagnostic> {
-    let paths = match &arguments.paths[..] {
+/// Reads the files under `paths`, with `ranges` for their own. Slow ones need `slow`, or to be named.
+pub fn gather(
+    paths: &[PathBuf],
+    slow: bool,
+    ranges: &[(String, String)],
+) -> Result<Gathered, Diagnostic> {
+    let paths = match paths {
         [] => vec![files::root().join("conjectures")],
         paths => paths.iter().map(|path| files::locate(path)).collect(),
     };
@@ -37,8 +41,7 @@ pub fn gather(arguments: &Arguments) -> Result<Gathered, Diagnostic> {
             .filter(|file| seen.insert((identity(file), corpus::snapshot_of(file))))
         {
             let loaded = Conjecture::read(&file).and_then(|conjecture| {
-                arguments
-                    .ranges
+                ranges
                     .iter()
                     .try_fold(conjecture, |conjecture, (name, range)| {
                         conjecture.with_range(name, range)
@@ -47,14 +50,14 @@ pub fn gather(arguments: &Arguments) -> Result<Gathered, Diagnostic> {
             let is_slow = loaded
                 .as_ref()
                 .is_ok_and(|conjecture| conjecture.statement().slow);
-            if is_slow && !arguments.slow && !named.contains(&identity(&file)) {
+            if is_slow && !slow && !named.contains(&identity(&file)) {
                 gathered.slow.push(file);
             } else {
                 gathered.files.push((file, loaded));
             }
         }
     }
-    for (name, _) in &arguments.ranges {
+    for (name, _) in ranges {
         let lacks = |conjecture: &Conjecture| {
             conjecture
                 .statement()

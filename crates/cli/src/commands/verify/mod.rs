@@ -1,4 +1,4 @@
-mod gather;
+pub mod gather;
 mod lock;
 mod print;
 
@@ -88,7 +88,7 @@ pub fn run(arguments: &Arguments, flags: &Flags) -> Exit {
     }
     let mut options = flags.options();
     options.afresh = arguments.accept;
-    let gathered = gather::gather(arguments)?;
+    let gathered = gather::gather(&arguments.paths, arguments.slow, &arguments.ranges)?;
     let mut printer = Printer::new(arguments.format);
 
     run::with_session(options, |session| {

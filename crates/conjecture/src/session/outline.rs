@@ -1,0 +1,71 @@
+//! The points of a table, found without solving its games.
+
+use modnim_language::{Datum, Evaluator, Halt, Points, Position};
+
+use super::Session;
+use super::ask::Asker;
+use crate::conjecture::{Conjecture, Subject};
+use crate::diagnostic::Diagnostic;
+
+/// How many points may be left out by the hypothesis for each one that is asked for.
+const LEFT_OUT: usize = 20;
+
+/// The size and shape of a table.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Outline {
+    /// Its points in order, with those at which the hypothesis cannot be told without a solver.
+    pub points: Vec<Vec<Datum>>,
+    /// Whether its game is played on heaps.
+    pub on_heaps: bool,
+}
+
+impl Session {
+    /// The outline of a table, or `None` if it has more than `most` points or its ranges have 20
+    /// times as many. It ends early at an error or a limit, which [`tabulate`](Self::tabulate) reports.
+    pub fn outline(
+        &mut self,
+        conjecture: &Conjecture,
+        most: usize,
+    ) -> Result<Option<Outline>, Diagnostic> {
+        let (mut outline, mut seen) = (Outline::default(), 0);
+        let mut points = Points::new(&conjecture.ranges);
+        loop {
+            // Only the games that the ranges ask for get solved.
+            let [for_ranges, for_points] = [(); 2].map(|()| Asker::new(&self.solvers, &self.known));
+            let mut walker = Evaluator::new(&conjecture.program, &for_ranges);
+            let mut evaluator = Evaluator::new(&conjecture.program, &for_points);
+            loop {
+                let point = match points.next(&mut walker) {
+                    Ok(Some(point)) if self.solvers.options.budget.check().is_ok() => point,
+                    Err(Halt::Pending) => break,
+                    _ => return Ok(Some(outline)),
+                };
+                seen += 1;
+                evaluator.at(&point);
+                let met =
+                    (conjecture.hypothesis.as_ref()).map(|hypothesis| evaluator.truth(hypothesis));
+                match met {
+                    Some(Ok(false)) => {}
+                    Some(Err(Halt::Error(_))) => return Ok(Some(outline)),
+                    _ => {
+                        if let (Subject::Game(expr), []) =
+                            (&conjecture.subject, &outline.points[..])
+                        {
+                            let game = evaluator.game(expr);
+                            outline.on_heaps = game
+                                .is_ok_and(|game| matches!(game.position(), Position::Heaps(_)));
+                        }
+                        outline.points.push(point.to_vec());
+                    }
+                }
+                for_points.take_needs();
+                if outline.points.len() > most || seen > most.saturating_mul(LEFT_OUT) {
+                    return Ok(None);
+                }
+            }
+            let needs = for_ranges.take_needs();
+            self.meet(needs)?;
+        }
+    }
+}
