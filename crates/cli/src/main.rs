@@ -14,8 +14,8 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use commands::{
-    check_proof, completions, diff, guess, merge, new, play, prove, replay, report, results, solve, table,
-    verify,
+    check_proof, completions, diff, guess, merge, new, play, prove, replay, report, results, solve,
+    table, verify,
 };
 
 /// Checks, refutes and proves conjectures about impartial games.

@@ -1,12 +1,13 @@
 //! `modnim table` in each format. A grid is read back and held against the CSV.
 
 use std::collections::BTreeMap;
+use std::ops::ControlFlow;
 
 use modnim_conjecture::{Conjecture, Options, Session};
 use modnim_report::table::{Export, Table};
 use roxmltree::{Document, Node};
 
-use crate::support::{Project, Run, is_installed};
+use crate::support::{Project, Run, is_installed, repository};
 
 pub const TITLE: &str = "</script> & $x_1$ | =1+1";
 const GRID: &str = "Γ(1,a;n) --range a=2..6 --range n=1..23 --where a<n";
@@ -200,8 +201,11 @@ fn points_that_a_run_never_came_to_are_undecided() {
     assert!(session.outline(&conjecture, 94).unwrap().is_none());
     let mut table = Table::new(&conjecture);
     let first_row = session.tabulate(&conjecture, |row| match row.point[0].integer() {
-        Some(2) => std::ops::ControlFlow::Continue(table.push(row)),
-        _ => std::ops::ControlFlow::Break(()),
+        Some(2) => {
+            table.push(row);
+            ControlFlow::Continue(())
+        }
+        _ => ControlFlow::Break(()),
     });
     assert!(first_row.unwrap().obstacle.is_some());
     table.pad(Table::unsolved(&conjecture, outline));
@@ -240,6 +244,16 @@ fn three_heaps_are_drawn_as_slices() {
             assert_eq!(symbol, if xor == 0 { "P" } else { "N" });
         }
     }
+}
+
+#[test]
+fn the_picture_in_the_manual_is_current() {
+    let run = table(
+        "Γ(1,a;n) --range a=2..20 --range n=a+1..72 --format svg",
+        &[],
+    );
+    let picture = std::fs::read_to_string(repository().join("docs/images/grid.svg")).unwrap();
+    assert_eq!(run.exits(0).stdout.trim_end(), picture.trim_end());
 }
 
 #[test]

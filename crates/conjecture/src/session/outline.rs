@@ -41,7 +41,12 @@ impl Session {
                     Err(Halt::Pending) => break,
                     _ => return Ok(Some(outline)),
                 };
-                seen += 1;
+                // Long lists count for more, since they are kept.
+                seen += 1 + point
+                    .iter()
+                    .filter_map(Datum::items)
+                    .map(|items| items.len() / 4)
+                    .sum::<usize>();
                 evaluator.at(&point);
                 let met =
                     (conjecture.hypothesis.as_ref()).map(|hypothesis| evaluator.truth(hypothesis));

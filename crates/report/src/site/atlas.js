@@ -110,7 +110,7 @@ function update() {
 
 // atlas.html#3,5,17 opens at Γ(3, 5; 17).
 function followAddress() {
-  const values = decodeURIComponent(location.hash.slice(1)).split(",");
+  const values = location.hash.slice(1).split(",");
   choose(values.length === 3 ? values : [3, 5, Math.min(boards.length, 47)]);
 }
 

@@ -2,9 +2,9 @@
 
 use maud::{Markup, PreEscaped, html};
 use modnim_conjecture::{Conjecture, Counterexample, Expect, Report, Statement, Verdict};
-use modnim_solver::strategy::Player;
 
-use super::prose::{formula, many, paragraphs, sentence};
+use super::prose::{formula, grouped, many, paragraphs, sentence};
+use super::statement::{gist, terms};
 use super::{Finding, Standing, index};
 use crate::picture;
 use crate::snapshot::Snapshot;
@@ -124,13 +124,15 @@ impl<'a> Claim<'a> {
             @if let Some(conjecture) = self.conjecture() { (terms(conjecture)) }
             section #verdict { p { (self.badges()) } (self.verdict()) }
             @if let Finding::Checked(table, report) = self.finding {
-                @if let Some(found) = &report.counterexample { (counterexample(table.conjecture, report, found)) }
-                (figure(table, report))
+                @if let Some(found) = &report.counterexample {
+                    (counterexample(table.conjecture, report, found))
+                }
             }
             @if let Some(notes) = statement.and_then(|statement| statement.notes.as_ref()) {
                 h2 { "Notes" }
                 (paragraphs(notes))
             }
+            @if let Finding::Checked(table, report) = self.finding { (figure(table, report)) }
             h2 { "To check it" }
             pre { "modnim verify " (quoted(self.file)) }
         }
@@ -247,53 +249,6 @@ fn spaced(point: &str) -> String {
     point.replace(' ', ", ").replace('=', " = ")
 }
 
-/// The statement on one line.
-fn gist(statement: &Statement) -> Markup {
-    let subject = statement.game.as_ref().or(statement.value.as_ref());
-    html! {
-        @if let Some(subject) = subject { (formula(subject)) }
-        @if let Some(claim) = &statement.claim { @if subject.is_some() { ": \u{2002}" } (formula(claim)) }
-        @if let Some(hypothesis) = &statement.hypothesis { ", where " (formula(hypothesis)) }
-    }
-}
-
-/// Everything that the verdict rests on.
-fn terms(conjecture: &Conjecture) -> Markup {
-    let statement = conjecture.statement();
-    let single = [
-        ("Game", &statement.game),
-        ("Value", &statement.value),
-        ("Hypothesis", &statement.hypothesis),
-        ("Claim", &statement.claim),
-    ];
-    html! {
-        dl #statement {
-            @for (term, text) in single {
-                @if let Some(text) = text { dt { (term) } dd.claim[term == "Claim"] { (formula(text)) } }
-            }
-            @if let Some(strategy) = &statement.strategy {
-                dt { "Strategy" }
-                dd {
-                    @match strategy.player {
-                        Player::First => "The first player",
-                        Player::Second => "The second player",
-                        Player::Winner => "The winner",
-                    }
-                    " plays " (formula(&strategy.play))
-                }
-            }
-            @for (term, entries) in [("With", &statement.definitions), ("Range", &statement.ranges)] {
-                @if !entries.is_empty() { dt { (term) } }
-                @for (name, text) in entries { dd { (formula(&format!("{name} = {text}"))) } }
-            }
-            @if let Some(values) = conjecture.proved_values() {
-                dt { "To prove" }
-                dd { "for all " (formula(&values)) }
-            }
-        }
-    }
-}
-
 fn counterexample(conjecture: &Conjecture, report: &Report, found: &Counterexample) -> Markup {
     let drawn = found
         .refutation
@@ -304,7 +259,10 @@ fn counterexample(conjecture: &Conjecture, report: &Report, found: &Counterexamp
     let explanation = lines[1..].iter().map_while(|line| line.strip_prefix("  "));
     html! {
         h2 #counterexample { "Counterexample" }
-        p { (lines[0].trim_start_matches("counterexample: ")) }
+        p {
+            (formula(&spaced(&conjecture.describe(&found.point))))
+            @if let Some((_, caveats)) = lines[0].split_once(" (") { " (" (caveats) }
+        }
         pre { (Vec::from_iter(explanation).join("\n")) }
         @if let Some((refutation, game)) = drawn.zip(found.game.as_ref()) {
             figure.cycle { (PreEscaped(picture::losing_game(refutation, &game.to_string()))) }
@@ -313,22 +271,23 @@ fn counterexample(conjecture: &Conjecture, report: &Report, found: &Counterexamp
 }
 
 fn figure(table: &Table, report: &Report) -> Markup {
-    let Some(figure) = Figure::excerpt(table) else {
+    let is_whole = report.obstacle.is_none() && table.cells.len() as u64 == report.checked;
+    let Some(figure) = Figure::excerpt(table, is_whole) else {
         return Markup::default();
     };
     html! {
         h2 { "The table" }
         figure {
+            figcaption {
+                @for (swatch, meaning) in &figure.legend { span { (swatch.svg(meaning)) (meaning) } }
+                @if (figure.points as u64) < report.checked {
+                    span { "Shown: " (grouped(figure.points as u64)) " of " (many(report.checked, "point")) "." }
+                }
+            }
             div.panels {
                 @for panel in &figure.panels {
                     // On a phone a panel shrinks as far as it stays legible, and then scrolls.
                     div style={ "--width:" (panel.width) "px" } { (panel.svg("The table as a picture")) }
-                }
-            }
-            figcaption {
-                @for (swatch, meaning) in &figure.legend { span { (swatch.svg(meaning)) (meaning) } }
-                @if (figure.points as u64) < report.checked {
-                    span { "Shown: " (many(figure.points as u64, "point")) " of " (many(report.checked, "point")) "." }
                 }
             }
         }

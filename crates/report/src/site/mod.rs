@@ -8,6 +8,7 @@ mod claim;
 mod index;
 mod page;
 mod prose;
+mod statement;
 
 use std::collections::HashSet;
 

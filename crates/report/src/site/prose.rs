@@ -5,13 +5,14 @@ use maud::{Markup, html};
 use crate::verdict::one_line;
 
 /// How the style sheet shows these. Longer ones come first.
-const SIGNS: [(&str, &str); 6] = [
+const SIGNS: [(&str, &str); 7] = [
     ("<=>", "⇔"),
     ("=>", "⇒"),
     ("<=", "≤"),
     (">=", "≥"),
     ("!=", "≠"),
     ("==", "="),
+    ("-", "−"),
 ];
 
 /// An expression, with its one-letter names in italics.
@@ -44,6 +45,12 @@ pub(super) fn formula(typed: &str) -> Markup {
     html! { span.formula { @for piece in pieces { (piece) } } }
 }
 
+/// A long expression, with its lines broken where its author broke them.
+pub(super) fn formula_in_lines(typed: &str) -> Markup {
+    let lines = typed.lines().filter(|line| !line.trim().is_empty());
+    html! { @for line in lines { span.line { (formula(line)) } " " } }
+}
+
 /// Free text. A blank line starts a paragraph, and a line that starts with `- ` an item.
 pub(super) fn paragraphs(text: &str) -> Markup {
     let lines = Vec::from_iter(text.lines().map(str::trim));
@@ -66,14 +73,15 @@ pub(super) fn sentence(line: &str) -> Markup {
     }
 }
 
+/// `184,032`.
+pub(super) fn grouped(count: u64) -> String {
+    let digits = count.to_string();
+    let groups = digits.as_bytes().rchunks(3).rev();
+    Vec::from_iter(groups.map(String::from_utf8_lossy)).join(",")
+}
+
 /// `184,032 points`.
 pub(super) fn many(count: u64, noun: &str) -> String {
-    let digits = count.to_string();
-    let groups = digits
-        .as_bytes()
-        .rchunks(3)
-        .rev()
-        .map(String::from_utf8_lossy);
     let plural = if count == 1 { "" } else { "s" };
-    format!("{} {noun}{plural}", Vec::from_iter(groups).join(","))
+    format!("{} {noun}{plural}", grouped(count))
 }

@@ -14,6 +14,7 @@ use tiles::{Shade, Tile};
 
 /// The most points of a table with one coordinate.
 const LONGEST_STRIP: usize = 10_000;
+const LEFT_OUT: &str = "blank: not in the table";
 const MARGIN: usize = 16;
 const LINE: usize = 18;
 /// The width at which slices go on in a new row.
@@ -58,7 +59,7 @@ impl Drawing {
 
     /// Lines of `text` that fit `width`, in a font of `size`.
     fn paragraph(text: &str, width: usize, size: usize, weight: &str) -> Drawing {
-        // No way of breaking a line may add to the text, and a letter is at most 2/3 of the size wide.
+        // Letters are on average less than 2/3 of the size wide.
         let options = textwrap::Options::new(width * 3 / (2 * size))
             .word_splitter(textwrap::WordSplitter::NoHyphenation);
         let lines = textwrap::wrap(text, options);
@@ -87,11 +88,16 @@ pub(crate) struct Figure {
 }
 
 impl Figure {
-    fn of_slices(table: &Table, slices: &[Slice]) -> Figure {
+    /// `blank` is what an empty cell means.
+    fn of_slices(table: &Table, slices: &[Slice], blank: &'static str) -> Figure {
         let cells = Vec::from_iter(slices.iter().flat_map(Slice::cells));
         Figure {
             panels: panels::grids(slices),
-            legend: legend(table, &cells, slices.iter().any(Slice::has_blanks)),
+            legend: legend(
+                table,
+                &cells,
+                slices.iter().any(Slice::has_blanks).then_some(blank),
+            ),
             points: cells.len(),
         }
     }
@@ -104,13 +110,14 @@ impl Figure {
                 .into_iter()
                 .chain([panels::strip(&name, cells)])
                 .collect(),
-            legend: legend(table, &Vec::from_iter(cells), false),
+            legend: legend(table, &Vec::from_iter(cells), None),
             points: cells.len(),
         }
     }
 
-    /// As much of `table` as suits a page, if it can be drawn at all.
-    pub(crate) fn excerpt(table: &Table) -> Option<Figure> {
+    /// As much of `table` as suits a page, if it can be drawn at all. Unless it `is_whole`, it
+    /// lacks some of the conjecture's points.
+    pub(crate) fn excerpt(table: &Table, is_whole: bool) -> Option<Figure> {
         let is_drawable = table.cells.iter().any(Cell::is_decided)
             && !table.conjecture.parameters().is_empty()
             && widest(table.cells.iter().map(Cell::symbol)) <= 24;
@@ -123,16 +130,29 @@ impl Figure {
             return Some(Figure::of_strip(table, cells));
         };
         let size = if table.has_only_outcomes() {
-            [12, 100, 140]
+            [8, 100, 140]
         } else {
             [6, 40, 40]
         };
         grid::crop(&mut places, size);
-        Some(Figure::of_slices(table, &grid::slices(&places).ok()?))
+        let blank = if is_whole {
+            LEFT_OUT
+        } else {
+            "blank: not shown"
+        };
+        Some(Figure::of_slices(
+            table,
+            &grid::slices(&places).ok()?,
+            blank,
+        ))
     }
 }
 
-fn legend(table: &Table, cells: &[&Cell], has_blanks: bool) -> Vec<(Drawing, &'static str)> {
+fn legend(
+    table: &Table,
+    cells: &[&Cell],
+    blank: Option<&'static str>,
+) -> Vec<(Drawing, &'static str)> {
     let (outcomes, grundy) = (
         table.has_only_outcomes(),
         table.conjecture.has_grundy_values(),
@@ -158,9 +178,9 @@ fn legend(table: &Table, cells: &[&Cell], has_blanks: bool) -> Vec<(Drawing, &'s
         ),
         (undecided, Tile::plain(Shade::Clear, "?"), "undecided"),
         (
-            has_blanks,
+            blank.is_some(),
             Tile::plain(Shade::Clear, ""),
-            "blank: not in the table",
+            blank.unwrap_or_default(),
         ),
         (
             fails,
@@ -195,7 +215,7 @@ pub(super) fn check(table: &Table) -> Result<(), Diagnostic> {
 
 pub(super) fn write(table: &Table) -> Result<String, Diagnostic> {
     let figure = match grid::places(table) {
-        Some(places) => Figure::of_slices(table, &grid::slices(&places)?),
+        Some(places) => Figure::of_slices(table, &grid::slices(&places)?, LEFT_OUT),
         None => Figure::of_strip(table, &table.cells),
     };
     let shelf = if table.conjecture.parameters().len() == 1 && !table.on_heaps {

@@ -21,7 +21,9 @@ pub(super) fn grids(slices: &[Slice]) -> Vec<Drawing> {
     let columns = slices.iter().map(|slice| slice.columns.len()).max();
     let room = if slices.len() == 1 { 840 } else { 290 };
     let is_countable = |axis: &Axis| axis.len() < 2 || axis.ticks(1).is_some();
+    // A frame would hide the shade of a small cell.
     let needs_room = characters > 0
+        || slices.iter().flat_map(Slice::cells).any(|cell| cell.fails)
         || !(slices.iter()).all(|slice| is_countable(&slice.rows) && is_countable(&slice.columns));
     let least = if needs_room { LABEL + 1 } else { 4 };
     let height = (room / columns.unwrap_or(1)).clamp(least, 18);
