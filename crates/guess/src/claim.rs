@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::formula::{Formula, Line};
 use crate::pattern::Pattern;
+use crate::residues::conditions;
 
 /// With more cases than this, a list is easier to read than a chain of `if`.
 const MOST_CASES: usize = 6;
@@ -57,7 +58,7 @@ pub(crate) fn claim(subject: &str, name: &str, pattern: &Pattern) -> String {
     }
 }
 
-fn joined(items: impl IntoIterator<Item = impl ToString>) -> String {
+pub(crate) fn joined(items: impl IntoIterator<Item = impl ToString>) -> String {
     Vec::from_iter(items.into_iter().map(|item| item.to_string())).join(", ")
 }
 
@@ -104,11 +105,12 @@ impl Words<'_> {
         let name = self.name;
         let formulas: BTreeSet<&Formula> = classes.values().collect();
         if formulas.len() <= MOST_CASES.min(1 + classes.len() / 2).max(3) {
-            return self.chain(
-                formulas
-                    .into_iter()
-                    .map(|formula| (self.residues(formula).join(" and "), formula)),
-            );
+            return self.chain(formulas.into_iter().map(|formula| {
+                (
+                    conditions(name, self.pattern, formula).join(" and "),
+                    formula,
+                )
+            }));
         }
         let growths: BTreeSet<Option<Line>> = formulas
             .iter()
@@ -144,21 +146,25 @@ impl Words<'_> {
     fn when(&self, constant: &Formula) -> String {
         let (name, pattern) = (self.name, self.pattern);
         let is_due = |t: i128| pattern.rule(t) == Some(constant);
-        let early = |shows: bool, due: bool| -> Vec<i128> {
-            let chosen = pattern
-                .early
-                .iter()
-                .filter(|(t, shown)| (shown == constant, is_due(*t)) == (shows, due));
-            chosen.map(|(t, _)| *t).collect()
-        };
-        let (mut extra, gaps, regular) =
-            (early(true, false), early(false, true), early(true, true));
+        let (mut extra, mut gaps, mut regular) = (Vec::new(), Vec::new(), Vec::new());
+        for (t, shown) in &pattern.early {
+            match (shown == constant, is_due(*t)) {
+                (true, false) => extra.push(*t),
+                (true, true) => regular.push(*t),
+                // The congruences may take in a class that has ended.
+                (false, due) if due || pattern.rule(*t).is_none() => gaps.push(*t),
+                (false, _) => {}
+            }
+        }
         let cycle =
             (0..pattern.modulus / pattern.stride).map(|step| pattern.start + step * pattern.stride);
         let Some(first) = cycle.into_iter().find(|&t| is_due(t)) else {
-            return among(name, &extra);
+            return match extra.len() > 3 && extra.len() == pattern.early.len() {
+                true => format!("{name} < {}", pattern.start),
+                false => among(name, &extra),
+            };
         };
-        let mut conditions = self.residues(constant);
+        let mut conditions = conditions(name, pattern, constant);
         // Either list the gaps in the pattern, or begin it after the last of them.
         if let Some(last) = gaps.last() {
             let (before, after) = regular.split_at(regular.partition_point(|t| t < last));
@@ -177,72 +183,8 @@ impl Words<'_> {
         match (&extra[..], &conditions[..]) {
             ([], _) => conditions.join(" and "),
             (_, [only]) => format!("{} or {only}", among(name, &extra)),
-            (_, []) => format!("{} or {name} >= {}", among(name, &extra), pattern.start),
-            _ => format!("{} or ({})", among(name, &extra), conditions.join(" and ")),
-        }
-    }
 
-    /// Congruences that together pick out the classes with `formula`.
-    fn residues(&self, formula: &Formula) -> Vec<String> {
-        let Pattern {
-            classes,
-            stride,
-            modulus,
-            ..
-        } = self.pattern;
-        let divisors = |of: i128| {
-            (1..=of / stride)
-                .map(|times| times * stride)
-                .filter(move |divisor| of % divisor == 0)
-        };
-        let reduced = |inside: bool, modulus: i128| -> BTreeSet<i128> {
-            let chosen = classes
-                .iter()
-                .filter(|(_, class)| (*class == formula) == inside);
-            chosen.map(|(residue, _)| residue % modulus).collect()
-        };
-        // One formula's own period may be shorter than the pattern's.
-        let is_period =
-            |&divisor: &i128| reduced(true, divisor).is_disjoint(&reduced(false, divisor));
-        let least = divisors(*modulus).find(is_period).unwrap_or(*modulus);
-        let (inside, outside) = (reduced(true, least), reduced(false, least));
-        if outside.is_empty() {
-            return Vec::new();
-        }
-        // A long period is often a short one with a few holes.
-        let with_holes = divisors(least).map(|coarse| {
-            let cover = reduced(true, coarse);
-            let holes = outside
-                .iter()
-                .copied()
-                .filter(|residue| cover.contains(&(residue % coarse)));
-            let holes: BTreeSet<i128> = holes.collect();
-            let cover = if holes == outside {
-                BTreeSet::new()
-            } else {
-                cover
-            };
-            (coarse, cover, holes)
-        });
-        let length = |(_, cover, holes): &(_, BTreeSet<_>, BTreeSet<_>)| cover.len() + holes.len();
-        let name = self.name;
-        let congruence = |residues: &BTreeSet<i128>, modulus| match (modulus, residues.first()) {
-            (2, Some(0)) => format!("even({name})"),
-            (2, _) => format!("odd({name})"),
-            _ => format!("{name} ≡ {} (mod {modulus})", joined(residues)),
-        };
-        match with_holes
-            .min_by_key(length)
-            .filter(|best| 2 * length(best) + 1 < inside.len())
-        {
-            Some((coarse, cover, holes)) => {
-                let cover = (!cover.is_empty()).then(|| congruence(&cover, coarse));
-                cover
-                    .into_iter()
-                    .chain([format!("{name} ≢ {} (mod {least})", joined(holes))])
-                    .collect()
-            }
-            None => vec![congruence(&inside, least)],
+            _ => format!("{} or ({})", among(name, &extra), conditions.join(" and ")),
         }
     }
 }

@@ -2,12 +2,12 @@
 
 use std::fmt::Write;
 
-use textwrap::{Options, WordSeparator, WordSplitter};
-
 use crate::claim::{among, claim};
-use crate::fit::{Fit, stride};
+use crate::fit::stride;
+use crate::formula::Formula;
 use crate::pattern::Pattern;
 use crate::rows::{Basis, Row, Table};
+use crate::wrap;
 
 /// One way to write the file.
 #[derive(Clone, Copy)]
@@ -35,14 +35,15 @@ impl Draft<'_> {
         let mut claims: Vec<(String, Vec<&Row>)> = Vec::new();
         for row in self.rows {
             let label = table.label(row);
-            let Some((pattern, note)) = self.pattern(row) else {
+            let Some((pattern, grounds)) = self.pattern(row) else {
                 notes.push(format!(
                     "{label}No pattern in {}, so it is left out.",
                     table.span(&row.samples)
                 ));
                 continue;
             };
-            notes.push(format!("{label}{note}"));
+            notes.push(label.clone() + &shape(table.name(), &pattern));
+            notes.push(" ".repeat(label.chars().count()) + &grounds);
             kept.push(row);
             let claim = claim(subject, table.name(), &pattern);
             match claims.iter_mut().find(|(known, _)| *known == claim) {
@@ -70,14 +71,16 @@ impl Draft<'_> {
             (Some(own), Some(limit)) => Some(format!("({limit}) and ({own})")),
             (own, limit) => own.or(limit),
         };
-        let mut text = format!(
-            "status = \"computed\"\nnotes  = {}\n\n",
-            paragraphs(&notes, "")
-        );
+        let mut text = format!("status = \"computed\"\nnotes  = {}\n\n", multiline(&notes));
         let lines = [
             (key, Some(quoted(expression))),
             ("where", hypothesis.as_deref().map(quoted)),
-            ("claim", Some(paragraphs(&claims, "    "))),
+            (
+                "claim",
+                Some(multiline(&Vec::from_iter(
+                    claims.iter().flat_map(|claim| wrap::lines(claim)),
+                ))),
+            ),
             ("prove", self.proves.then(|| quoted(table.name()))),
         ];
         for (key, value) in lines
@@ -99,10 +102,10 @@ impl Draft<'_> {
         Some(text)
     }
 
-    /// The pattern of `row`, and a note on what it rests on.
+    /// The pattern of `row`, and a sentence on what it rests on.
     fn pattern(&self, row: &Row) -> Option<(Pattern, String)> {
         let (table, samples) = (self.table, &row.samples);
-        let (pattern, grounds) = match row.basis.as_ref()? {
+        Some(match row.basis.as_ref()? {
             Basis::Theorem(theorem) => {
                 let stride = if self.ignores_stride {
                     1
@@ -117,40 +120,16 @@ impl Draft<'_> {
                 };
                 (Pattern::proved(theorem, stride)?, grounds.to_owned())
             }
-            Basis::Fit(Fit {
-                pattern,
-                fitted,
-                periods,
-            }) => {
-                let seen = match pattern.classes.len() {
-                    1 => format!("{periods} periods of one point"),
-                    _ => format!("{periods} periods"),
-                };
-                let (fitted, tested) = samples.split_at(*fitted);
-                let (fitted, tested) = (table.span(fitted), table.span(tested));
-                (
-                    pattern.clone(),
-                    format!("Fitted on {fitted} and tested on {tested}; {seen} seen. Not proved."),
-                )
+            Basis::Fit(fit) => {
+                let (fitted, tested) = samples.split_at(fit.fitted);
+                let (fitted, tested, periods) =
+                    (table.span(fitted), table.span(tested), fit.periods);
+                let grounds = format!(
+                    "Fitted on {fitted} and tested on {tested}: {periods} periods seen, and no proof."
+                );
+                (fit.pattern.clone(), grounds)
             }
-        };
-        let exceptions = match pattern.exceptions().count() {
-            0 => "no exception".to_owned(),
-            1 => "1 exception before".to_owned(),
-            count => format!("{count} exceptions before"),
-        };
-        let is_constant = pattern
-            .classes
-            .values()
-            .all(|formula| formula.is_constant());
-        let shape = if is_constant {
-            "Period"
-        } else {
-            "Linear, with period"
-        };
-        let (modulus, name, start) = (pattern.modulus, table.name(), pattern.start);
-        let note = format!("{shape} {modulus} from {name} = {start}, with {exceptions}. {grounds}");
-        Some((pattern, note))
+        })
     }
 
     /// A condition for exactly these rows.
@@ -192,22 +171,32 @@ impl Draft<'_> {
     }
 }
 
+/// A sentence on the period of `pattern`.
+fn shape(name: &str, pattern: &Pattern) -> String {
+    let exceptions = match pattern.exceptions().count() {
+        0 => "with no exception".to_owned(),
+        1 => "after 1 exception".to_owned(),
+        count => format!("after {count} exceptions"),
+    };
+    let is_constant = pattern.classes.values().all(Formula::is_constant);
+    let shape = if is_constant {
+        "Period"
+    } else {
+        "Linear with period"
+    };
+    format!(
+        "{shape} {} from {name} = {}, {exceptions}.",
+        pattern.modulus, pattern.start
+    )
+}
+
 fn quoted(text: &str) -> String {
     toml::Value::from(text).to_string()
 }
 
-/// A TOML string with a line or more for each paragraph. The text is ours, and needs no escapes.
-fn paragraphs(paragraphs: &[String], indent: &str) -> String {
-    let options = Options::new(100)
-        .subsequent_indent(if paragraphs.len() > 1 { "    " } else { indent })
-        .word_separator(WordSeparator::AsciiSpace)
-        .word_splitter(WordSplitter::NoHyphenation)
-        .break_words(false);
-    let lines: Vec<_> = paragraphs
-        .iter()
-        .flat_map(|text| textwrap::wrap(text, &options))
-        .collect();
-    match &lines[..] {
+/// A TOML string of these lines. They are ours, and need no escapes.
+fn multiline(lines: &[String]) -> String {
+    match lines {
         [only] => format!("\"{only}\""),
         _ => format!("\"\"\"\n{}\"\"\"", lines.join("\n")),
     }

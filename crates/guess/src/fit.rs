@@ -17,7 +17,8 @@ const LONGEST_PERIOD: i128 = 2_000;
 const LEAST_PERIODS: usize = 3;
 /// How many points must confirm a single formula.
 const LEAST_CONFIRMED: usize = 8;
-/// How many points must confirm a cycle, and how many bits of surprise they must come to.
+/// How many points must confirm a cycle, and how many bits of surprise they must come to,
+/// beside one for each exception.
 const LEAST_EVIDENCE: usize = 12;
 /// Fewer points than this are never enough.
 pub(crate) const LEAST_POINTS: usize = LEAST_CONFIRMED + 1;
@@ -173,7 +174,7 @@ fn is_convincing(fit: &Fit, shape: Shape, samples: &[Sample]) -> bool {
             surprise(samples.windows(2).map(growth), confirmed)
         }
     };
-    confirmed >= LEAST_EVIDENCE && bits >= LEAST_EVIDENCE as f64
+    confirmed >= LEAST_EVIDENCE && bits >= (LEAST_EVIDENCE + exceptions) as f64
 }
 
 /// The bits that it takes to predict the `last` so many symbols from their frequencies alone.

@@ -18,7 +18,11 @@ mod file;
 mod fit;
 mod formula;
 mod pattern;
+mod residues;
 mod rows;
+#[cfg(test)]
+mod tests;
+mod wrap;
 
 use std::time::Duration;
 

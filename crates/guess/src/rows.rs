@@ -32,13 +32,14 @@ pub(crate) enum Basis {
 #[derive(Clone, Copy)]
 pub(crate) struct Table<'a> {
     pub(crate) conjecture: &'a Conjecture,
-    /// The place of the last range among the parameters. Only `sign` can follow it.
+    /// The place among the parameters of the last range that is more than one number.
     pub(crate) axis: usize,
 }
 
 impl<'a> Table<'a> {
     pub(crate) fn new(conjecture: &'a Conjecture) -> Result<Self, Diagnostic> {
-        match conjecture.statement().ranges.len().checked_sub(1) {
+        let mut ranges = conjecture.statement().ranges.iter();
+        match ranges.rposition(|(_, range)| range.parse::<i64>().is_err()) {
             Some(axis) => Ok(Table { conjecture, axis }),
             None => Err(Diagnostic::new("a pattern needs a parameter to run along")
                 .with_hint("add a range, such as `--range n=1..100`")),

@@ -76,6 +76,11 @@ pub fn run(arguments: &Arguments, flags: &Flags) -> Exit {
         ));
     }
     misses.iter().for_each(note);
+    if file.is_none() && obstacle.is_none() {
+        note(
+            "a pattern must fill more than half of the range, with three periods or more: a longer range may show one",
+        );
+    }
     Ok(match (file, &misses[..], obstacle) {
         (Some(_), [], None) => Status::Success,
         _ => Status::Undecided,

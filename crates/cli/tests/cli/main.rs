@@ -3,6 +3,7 @@
 mod support;
 
 mod diff;
+mod guess;
 mod limits;
 mod manual;
 mod play;
