@@ -8,7 +8,7 @@ window.onload = () => {
       frame.width = width;
       frame.getBoundingClientRect();
       const page = frame.contentDocument.documentElement;
-      if (page.scrollWidth > page.clientWidth) found.overflows.push(`${frame.src} at ${width}`);
+      if (page.scrollWidth > page.clientWidth) found.overflows.push(`${frame.getAttribute("src")} at ${width}`);
     }
   }
 

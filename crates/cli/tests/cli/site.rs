@@ -274,7 +274,12 @@ fn the_site_works_in_chromium_on_a_desktop_and_a_phone() {
     let pages = std::collections::BTreeSet::from_iter(links.filter(|link| !link.starts_with('#')));
     assert_eq!(pages.len(), 9);
     let frame = |page| format!("<iframe src='site/{page}' width=320></iframe>");
-    let frames = String::from_iter(pages.iter().map(frame)) + &frame(&"atlas.html#1,2,7");
+    project.write(
+        "site/control.html",
+        "<!DOCTYPE html><main style='width: 500px'>too wide</main>",
+    );
+    let frames = pages.iter().chain(&["control.html", "atlas.html#1,2,7"]);
+    let frames = String::from_iter(frames.map(frame));
     project.write(
         "test.html",
         format!(
@@ -284,7 +289,7 @@ fn the_site_works_in_chromium_on_a_desktop_and_a_phone() {
     );
     let found = in_chromium(&project, "test.html");
 
-    assert_eq!(found["overflows"], json!([]));
+    assert_eq!(found["overflows"], json!(["site/control.html at 320"]));
     let texts = found["texts"]
         .as_array()
         .unwrap()
@@ -308,8 +313,8 @@ fn the_site_works_in_chromium_on_a_desktop_and_a_phone() {
         "Γ(2, -1; 13) is P: the second player wins.",
         "Γ(700000000000000000001, 2; 7) is P: the second player wins.",
         "Γ(1, 2; 24) is outside the atlas, which ends at n = 23.",
-        "Give whole numbers, with n at least 1.",
-        "Give whole numbers, with n at least 1.",
+        "Give integers, with n at least 1.",
+        "Give integers, with n at least 1.",
         "Γ(1, 2; 8) is N: the first player wins.",
         "Γ(7, 7; 8) is N: the first player wins.",
     ];

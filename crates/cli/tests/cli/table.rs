@@ -484,3 +484,20 @@ fn latex_compiles_whatever_the_characters_and_the_length() {
         bodies[0].0
     ));
 }
+
+/// TeX runs out of memory on a paragraph of some 18,000 rows, and takes seconds to do so.
+#[test]
+fn no_paragraph_of_latex_is_long() {
+    for arguments in [
+        "a --range a=1..9 --range b=1..9 --range c=1..20",
+        "heaps(2,0..40)",
+    ] {
+        let latex = table(arguments, &["--format", "latex"]).exits(0).stdout;
+        assert!(latex.lines().count() > 1500);
+        assert!(
+            latex
+                .split("\n\n")
+                .all(|paragraph| paragraph.lines().count() < 600)
+        );
+    }
+}

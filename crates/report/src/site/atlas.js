@@ -88,7 +88,7 @@ function update() {
   steps.hidden = command.hidden = !isGame;
   board.hidden = !isInside;
   if (!isGame) {
-    answer.textContent = "Give whole numbers, with n at least 1.";
+    answer.textContent = "Give integers, with n at least 1.";
     return;
   }
   const game = `Γ(${a}, ${b}; ${n})`;

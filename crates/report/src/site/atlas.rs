@@ -57,7 +57,7 @@ impl Atlas {
             header {
                 h1 { (TITLE) }
                 p.source {
-                    "Who wins " (formula("Γ(a, b; n)")) " in normal play, for all whole numbers " var { "a" } " and "
+                    "Who wins " (formula("Γ(a, b; n)")) " in normal play, for all integers " var { "a" } " and "
                     var { "b" } " and " (formula(&format!("1 ≤ n ≤ {}", self.largest()))) "."
                 }
             }

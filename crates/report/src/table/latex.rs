@@ -76,19 +76,11 @@ fn list(table: &Table) -> Vec<String> {
     let width = widest(rows.iter().flatten());
     let line_width: usize = widths(&lines).iter().map(|width| DIGIT * width + GAP).sum();
     if width > WIDEST || line_width > LINE {
-        let paragraph = |row: &Vec<String>| {
-            let pair =
-                |(name, value)| format!("{}~=~{}", cell(name), cell(value).replace(',', ",\n"));
-            Vec::from_iter(
-                zip(
-                    header.iter().map(String::as_str),
-                    row.iter().map(String::as_str),
-                )
-                .map(pair),
-            )
-            .join(";\n")
-                + "\n"
+        let pair = |(name, value): (&String, &String)| {
+            let items = Vec::from_iter(cell(value).split_inclusive(',').map(String::from));
+            format!("{}~=~{}", cell(name), in_paragraphs(&items, "\n", 400))
         };
+        let paragraph = |row| Vec::from_iter(zip(header, row).map(pair)).join(";\n") + "\n";
         return rows.iter().map(paragraph).collect();
     }
     if table.conjecture.parameters().len() != 1 {
@@ -115,7 +107,16 @@ fn tabulars(columns: &str, lines: &[Vec<String>]) -> String {
         let (header, rows) = (line(&lines[0]), String::from_iter(rows.iter().map(line)));
         format!("\\begin{{tabular}}[t]{{{columns}}}\n{header}\\hline\n{rows}\\end{{tabular}}\n")
     };
-    Vec::from_iter(lines[1..].chunks(ROWS).map(part)).join("\\quad\n")
+    in_paragraphs(
+        &Vec::from_iter(lines[1..].chunks(ROWS).map(part)),
+        "\\quad\n",
+        12,
+    )
+}
+
+/// `items` with `glue` between them, `most` to a paragraph. TeX holds a paragraph whole in a small memory.
+fn in_paragraphs(items: &[String], glue: &str, most: usize) -> String {
+    Vec::from_iter(items.chunks(most).map(|chunk| chunk.join(glue))).join("\n\n")
 }
 
 fn cell(content: &str) -> String {

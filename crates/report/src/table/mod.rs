@@ -15,7 +15,7 @@ use crate::verdict::one_line;
 
 /// The most points that a [`Table`] holds.
 pub const MOST_POINTS: usize = 250_000;
-/// The most points of a table in a document, which is some 400 pages as a list.
+/// The most points of a table in a document: hundreds of pages, as a list.
 const MOST_IN_A_DOCUMENT: usize = 20_000;
 
 /// A way to write a [`Table`].

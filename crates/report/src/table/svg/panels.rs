@@ -58,7 +58,7 @@ fn grid(slice: &Slice, width: usize, height: usize) -> Drawing {
         columns,
         ..
     } = slice;
-    let label_width = DIGIT * columns.width() + 3;
+    let label_width = DIGIT * columns.width() + 5;
     let across = labelled(columns, width, label_width);
     let down = labelled(rows, height, LABEL - 2).unwrap_or_else(|| (0..rows.len()).collect());
     // Labels that neither fit nor can be thinned out stand on end.
