@@ -46,11 +46,11 @@ pub struct Patience {
 }
 
 impl Default for Patience {
-    /// Ten seconds for each proof, and no other limit.
+    /// Thirty seconds for each proof, and no other limit.
     fn default() -> Self {
         Patience {
             table: Duration::MAX,
-            proof: Duration::from_secs(10),
+            proof: Duration::from_secs(30),
             proofs: Duration::MAX,
         }
     }

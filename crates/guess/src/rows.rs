@@ -86,6 +86,10 @@ impl<'a> Table<'a> {
         session: &mut Session,
     ) -> Result<(Vec<Row>, Option<Obstacle>), Diagnostic> {
         // Each row with whether an undecided point has ended it.
+        #[expect(
+            clippy::mutable_key_type,
+            reason = "a datum is ordered by its value alone"
+        )]
         let mut rows: BTreeMap<Vec<Datum>, (Row, bool)> = BTreeMap::new();
         let (mut points, mut refusal) = (0, None);
         let report = session.tabulate(self.conjecture, |found| {

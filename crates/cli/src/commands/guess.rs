@@ -27,7 +27,7 @@ pub struct Arguments {
     #[arg(long)]
     grundy: bool,
     /// How long to try for the proof of one row; 0s only fits the table
-    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = humantime::parse_duration)]
+    #[arg(long, value_name = "TIME", default_value = "30s", value_parser = humantime::parse_duration)]
     proof_time: Duration,
 }
 
