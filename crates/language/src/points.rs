@@ -63,6 +63,7 @@ impl<'a> Points<'a> {
     }
 
     /// The next point. After [`Halt::Pending`] the walk goes on from where it was.
+    #[inline]
     pub fn next<'e>(&mut self, evaluator: &mut Evaluator<'e>) -> Result<Option<Point>, Halt>
     where
         'a: 'e,
@@ -71,8 +72,12 @@ impl<'a> Points<'a> {
         while !self.done {
             let depth = self.point.len();
             if depth == self.ranges.len() {
-                let point = self.point.clone();
-                self.done = self.point.pop().is_none();
+                let last = self.point.pop();
+                self.done = last.is_none();
+                let mut point = Point::new();
+                for datum in self.point.iter().cloned().chain(last) {
+                    point.push(datum);
+                }
                 return Ok(Some(point));
             }
             if self.cursors.len() == depth {

@@ -14,6 +14,14 @@ pub(crate) struct Interval {
     pub(crate) len: u128,
 }
 
+impl Interval {
+    fn get(&self, place: u128) -> i64 {
+        // The term fits, so wrapping on the way to it does no harm.
+        self.first
+            .wrapping_add(self.stride.wrapping_mul(place as i64))
+    }
+}
+
 /// A list whose items can be reached by their place.
 #[derive(Clone, Debug)]
 pub(crate) enum Items {
@@ -35,10 +43,7 @@ impl Items {
     pub(crate) fn get(&self, place: u128) -> Value {
         match self {
             Items::Held(items) => items[place as usize].clone(),
-            Items::Interval(Interval { first, stride, .. }) => {
-                // The term fits, so wrapping on the way to it does no harm.
-                Value::Integer(first.wrapping_add(stride.wrapping_mul(place as i64)))
-            }
+            Items::Interval(interval) => Value::Integer(interval.get(place)),
             Items::Positions(positions) => {
                 let heaps = positions.get(place as usize).unwrap_or_default();
                 Value::integers(heaps.iter().map(|heap| heap.cast_signed()))
@@ -163,7 +168,14 @@ impl Iterator for Cursor {
             self.done = self.place == items.len();
             return Some(items.get(self.place - 1));
         }
-        let selected = self.places.iter().map(|&place| items.get(place)).collect();
+        let places = self.places.iter();
+        let selected = match items {
+            // The same, but written straight into the list.
+            Items::Interval(interval) => {
+                places.map(|&at| Value::Integer(interval.get(at))).collect()
+            }
+            _ => places.map(|&at| items.get(at)).collect(),
+        };
         self.done = !self.advance();
         Some(Value::List(selected))
     }

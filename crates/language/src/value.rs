@@ -9,6 +9,8 @@ use crate::sequence::Sequence;
 /// It has no `==` on purpose: two values that vary with a proof's parameter can only be compared
 /// by the evaluator, which records how long the answer lasts.
 #[derive(Clone, Debug)]
+// With a one-byte tag, values are copied in unaligned pieces, and the evaluator stalls on each.
+#[repr(u64)]
 pub(crate) enum Value {
     Truth(bool),
     Integer(i64),

@@ -1,6 +1,8 @@
 //! Evaluates a conjecture at every point of its range, a batch at a time.
 
-use modnim_language::{Datum, Evaluator, Halt, Point, Points, Position, Sightings, Watch};
+use std::sync::Mutex;
+
+use modnim_language::{Datum, Evaluator, Halt, Oracle, Point, Points, Position, Sightings, Watch};
 use modnim_solver::strategy::Victory;
 use rayon::prelude::*;
 
@@ -8,6 +10,7 @@ use super::Session;
 use super::ask::Asker;
 use super::known::Needs;
 use super::options::Shard;
+use super::solve::lock;
 use crate::conjecture::{Conjecture, Subject};
 use crate::diagnostic::Diagnostic;
 use crate::report::Entry;
@@ -17,6 +20,7 @@ const FIRST_BATCH: usize = 16;
 const LARGEST_BATCH: usize = 1 << 16;
 /// A generous guess at the memory that a point takes while it is in a batch.
 const BYTES_PER_POINT: usize = 1024;
+const STRETCHES_PER_THREAD: usize = 16;
 /// How many games one worker asks for before they are solved.
 const MOST_NEEDS: usize = 1 << 13;
 
@@ -40,13 +44,70 @@ pub(super) enum Finding {
     },
 }
 
-/// The points of one conjecture that are still to come.
+/// Consecutive points of a batch. The thread that draws them evaluates them and, in the next
+/// batch, a thread frees them: for cheap claims those steps take as long as the evaluation.
+#[derive(Default)]
+struct Stretch {
+    visits: Vec<Visit>,
+    /// How many stretches were drawn before it. `None` until it is drawn.
+    number: Option<u64>,
+    /// What its last evaluation asked for.
+    needs: Needs,
+    is_waiting: bool,
+    /// Whether its last visit is an error.
+    is_faulty: bool,
+}
+
+/// The points that are still to be drawn.
+struct Supply<'c> {
+    points: Points<'c>,
+    stretches: u64,
+    ended: bool,
+}
+
+impl<'c> Supply<'c> {
+    /// Draws up to `most` points, and fewer if a range has to wait for a game.
+    fn fill(
+        &mut self,
+        stretch: &mut Stretch,
+        most: usize,
+        conjecture: &'c Conjecture,
+        asker: &Asker,
+    ) {
+        let mut evaluator = Evaluator::new(&conjecture.program, asker);
+        let stopped = asker.budget().check().err();
+        while !self.ended && stretch.visits.len() < most {
+            let (point, halt) = match self.points.next(&mut evaluator) {
+                Ok(Some(point)) => (point, stopped.map_or(Halt::Pending, Halt::Undecided)),
+                Ok(None) => {
+                    self.ended = true;
+                    break;
+                }
+                Err(Halt::Pending) => break,
+                Err(halt) => (self.points.outer().into(), halt),
+            };
+            self.ended = !matches!(halt, Halt::Pending);
+            stretch.visits.push(Visit {
+                point,
+                entry: Entry::Undecided,
+                on_heaps: false,
+                finding: Err(halt),
+            });
+        }
+        if !stretch.visits.is_empty() {
+            stretch.number = Some(self.stretches);
+            self.stretches += 1;
+        }
+    }
+}
+
+/// The points of one conjecture.
 pub(super) struct Sweep<'c> {
     conjecture: &'c Conjecture,
     watch: Option<&'c Watch<'c>>,
-    points: Points<'c>,
+    supply: Mutex<Supply<'c>>,
+    batch: Vec<Stretch>,
     size: usize,
-    ended: bool,
 }
 
 impl<'c> Sweep<'c> {
@@ -54,22 +115,38 @@ impl<'c> Sweep<'c> {
         Sweep {
             conjecture,
             watch,
-            points: Points::new(&conjecture.ranges),
+            supply: Mutex::new(Supply {
+                points: Points::new(&conjecture.ranges),
+                stretches: 0,
+                ended: false,
+            }),
+            batch: Vec::new(),
             size: FIRST_BATCH,
-            ended: false,
         }
     }
 
-    /// The next points in order, none of them pending; none at all at the end. If the sweep had
-    /// to stop early, its last visit says why.
-    pub(super) fn next_batch(&mut self, session: &mut Session) -> Result<Vec<Visit>, Diagnostic> {
+    /// Moves on to the next batch, and says whether there is one.
+    pub(super) fn advance(&mut self, session: &mut Session) -> Result<bool, Diagnostic> {
+        if lock(&self.supply).ended {
+            return Ok(false);
+        }
         let budget = session.solvers.options.budget.clone();
         session
             .known
             .trim(&budget, session.solvers.is_short_of_memory());
-        let mut batch = self.draw(session)?;
+        // A strategy's trial is long enough to be a task of its own.
+        let stretches = match self.conjecture.statement().strategy {
+            Some(_) => self.size,
+            None => self
+                .size
+                .min(STRETCHES_PER_THREAD * session.pool.current_num_threads()),
+        };
+        self.batch.resize_with(stretches, Stretch::default);
+        for stretch in &mut self.batch {
+            (stretch.number, stretch.is_waiting) = (None, true);
+        }
         loop {
-            let needs = self.evaluate(session, &mut batch);
+            let needs = self.evaluate(session, self.size.div_ceil(stretches));
             if needs.is_empty() {
                 break;
             }
@@ -77,93 +154,63 @@ impl<'c> Sweep<'c> {
         }
         let room = (budget.memory_left() / 8 / BYTES_PER_POINT).clamp(FIRST_BATCH, LARGEST_BATCH);
         self.size = room.min(4 * self.size);
-        Ok(batch)
+        Ok(true)
     }
 
-    fn draw(&mut self, session: &mut Session) -> Result<Vec<Visit>, Diagnostic> {
-        let visit = |point, halt| Visit {
-            point,
-            entry: Entry::Undecided,
-            on_heaps: false,
-            finding: Err(halt),
-        };
-        let mut batch = Vec::with_capacity(if self.ended { 0 } else { self.size });
-        let stopped = session.solvers.options.budget.check().err();
-        while !self.ended && batch.len() < self.size {
-            let asker = Asker::new(&session.solvers, &session.known);
-            let mut evaluator = Evaluator::new(&self.conjecture.program, &asker);
-            while !self.ended && batch.len() < self.size {
-                let (point, halt) = match self.points.next(&mut evaluator) {
-                    Ok(Some(point)) => (point, stopped.map_or(Halt::Pending, Halt::Undecided)),
-                    Ok(None) => {
-                        self.ended = true;
-                        break;
-                    }
-                    Err(Halt::Pending) => break,
-                    Err(halt) => (self.points.outer().into(), halt),
-                };
-                self.ended = !matches!(halt, Halt::Pending);
-                batch.push(visit(point, halt));
-            }
-            let needs = asker.take_needs();
-            if !needs.is_empty() {
-                session.meet(needs)?;
-            }
-        }
-        Ok(batch)
+    /// The points of the batch in order, none of them pending. If the sweep had to stop early, its
+    /// last visit says why.
+    pub(super) fn visits(&self) -> impl Iterator<Item = &Visit> {
+        self.batch.iter().flat_map(|stretch| &stretch.visits)
     }
 
-    /// Evaluates the points that are pending, and returns what they still need.
-    fn evaluate(&mut self, session: &Session, batch: &mut Vec<Visit>) -> Needs {
+    /// Draws the stretches that are missing, evaluates the points that are pending, and returns
+    /// what they still need.
+    fn evaluate(&mut self, session: &Session, length: usize) -> Needs {
         let (conjecture, watch, shard) =
             (self.conjecture, self.watch, session.solvers.options.shard);
-        let mut pending: Vec<&mut Visit> = batch
-            .iter_mut()
-            .filter(|visit| matches!(visit.finding, Err(Halt::Pending)))
-            .collect();
-        // A strategy's trial is long enough to be a task of its own.
-        let tasks = if conjecture.statement().strategy.is_some() {
-            usize::MAX
-        } else {
-            16 * session.pool.current_num_threads()
-        };
-        let share = pending.len().div_ceil(tasks).max(1);
-        let work = |visits: &mut [&mut Visit]| {
+        let supply = &self.supply;
+        let work = |stretch: &mut Stretch| {
             let asker = Asker::new(&session.solvers, &session.known);
+            if stretch.number.is_none() {
+                stretch.visits.clear();
+                lock(supply).fill(stretch, length, conjecture, &asker);
+            }
             let mut evaluator = Evaluator::new(&conjecture.program, &asker);
-            for visit in visits {
-                visit.finding = find(conjecture, watch, shard, &mut evaluator, visit);
-                if asker.count_needs() > MOST_NEEDS || matches!(visit.finding, Err(Halt::Error(_)))
-                {
+            for (place, visit) in stretch.visits.iter_mut().enumerate() {
+                if matches!(visit.finding, Err(Halt::Pending)) {
+                    visit.finding = find(conjecture, watch, shard, &mut evaluator, visit);
+                }
+                if matches!(visit.finding, Err(Halt::Error(_))) {
+                    stretch.visits.truncate(place + 1);
+                    stretch.is_faulty = true;
+                    break;
+                }
+                if asker.count_needs() > MOST_NEEDS {
                     break;
                 }
             }
-            asker.take_needs()
+            stretch.needs = asker.take_needs();
+            stretch.is_waiting = !stretch.needs.is_empty();
         };
-        let needs = session.pool.install(|| {
-            pending.chunks_mut(share).par_bridge().map(work).reduce(
-                Needs::default,
-                |mut all, more| {
-                    all.extend(more);
-                    all
-                },
-            )
-        });
+        let waiting = self.batch.iter_mut().filter(|stretch| stretch.is_waiting);
+        session.pool.install(|| waiting.par_bridge().for_each(work));
+
+        self.batch
+            .sort_by_key(|stretch| stretch.number.unwrap_or(u64::MAX));
         // Only the first error is reported, so nothing after it is needed.
-        if let Some(first) = batch
-            .iter()
-            .position(|visit| matches!(visit.finding, Err(Halt::Error(_))))
-        {
-            batch.truncate(first + 1);
-            self.ended = true;
-            if !batch
-                .iter()
-                .any(|visit| matches!(visit.finding, Err(Halt::Pending)))
-            {
+        if let Some(first) = self.batch.iter().position(|stretch| stretch.is_faulty) {
+            self.batch.truncate(first + 1);
+            lock(supply).ended = true;
+            let is_pending = |visit: &Visit| matches!(visit.finding, Err(Halt::Pending));
+            if !self.visits().any(is_pending) {
                 return Needs::default();
             }
         }
-        needs
+        let needs = self
+            .batch
+            .iter_mut()
+            .map(|stretch| std::mem::take(&mut stretch.needs));
+        needs.flatten().collect()
     }
 }
 

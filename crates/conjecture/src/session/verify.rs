@@ -81,12 +81,8 @@ impl Session {
             victories: Vec::new(),
         };
         let (mut left_out, mut elsewhere, mut all_seen) = (0, 0u64, Sightings::default());
-        'table: loop {
-            let batch = sweep.next_batch(self)?;
-            if batch.is_empty() {
-                break;
-            }
-            let mut visits = batch.into_iter();
+        'table: while sweep.advance(self)? {
+            let mut visits = sweep.visits().peekable();
             while let Some(Visit {
                 point,
                 entry,
@@ -112,31 +108,31 @@ impl Session {
                         fails = !holds;
                         report.checked += 1;
                         report.failures += u64::from(fails);
-                        all_seen |= seen;
-                        report.victories.extend(victory.map(|victory| *victory));
+                        all_seen |= *seen;
+                        report.victories.extend(victory.as_deref());
                         if fails && report.counterexample.is_none() {
-                            report.counterexample = Some(self.explain(conjecture, &point));
+                            report.counterexample = Some(self.explain(conjecture, point));
                         }
                     }
                     Err(halt) if report.obstacle.is_none() || matches!(halt, Halt::Error(_)) => {
-                        report.obstacle = Some(obstacle(conjecture, &point, halt)?);
+                        report.obstacle = Some(obstacle(conjecture, point, halt.clone())?);
                     }
                     Err(_) => {}
                 }
                 let is_whole = point.len() == conjecture.parameters().len();
                 if is_whole
                     && on_row(Row {
-                        point: &point,
-                        entry: &entry,
-                        on_heaps,
+                        point,
+                        entry,
+                        on_heaps: *on_heaps,
                         fails,
-                        ends_a_batch: visits.len() == 0,
+                        ends_a_batch: visits.peek().is_none(),
                     })
                     .is_break()
                 {
                     report.obstacle.get_or_insert(obstacle(
                         conjecture,
-                        &point,
+                        point,
                         Undecided::Interrupted.into(),
                     )?);
                     break 'table;

@@ -67,7 +67,10 @@ fn power(base: Operand, exponent: Operand, span: Span) -> Evaluated<Number> {
 
 impl<'a> Evaluator<'a> {
     pub(super) fn integer(&mut self, expr: &'a Expr) -> Evaluated<i64> {
-        integer((&self.eval(expr)?, expr.span))
+        match self.stored(expr) {
+            Some(value) => integer((value, expr.span)),
+            None => integer((&self.eval(expr)?, expr.span)),
+        }
     }
 
     pub(super) fn arithmetic(

@@ -67,9 +67,26 @@ impl Tally {
     }
 }
 
+/// The sum or nim-sum of plain integers, which claims about heaps take at millions of points.
+fn quick_total(fold: Fold, terms: &[Value]) -> Option<i64> {
+    let add = |total: i64, term: &Value| match (fold, term) {
+        (Fold::Sum, &Value::Integer(term)) => total.checked_add(term),
+        (Fold::Xor, &Value::Integer(term @ 0..)) => Some(total ^ term),
+        _ => None,
+    };
+    terms.iter().try_fold(0, add).filter(|_| !terms.is_empty())
+}
+
 impl<'a> Evaluator<'a> {
     /// `sum(h)`, `max(a, b)`.
     pub(super) fn fold(&mut self, fold: Fold, arguments: &'a [Expr], span: Span) -> Evaluated {
+        if let [argument] = arguments
+            && let Some(Value::List(terms)) = self.stored(argument)
+            && let Some(total) = quick_total(fold, terms)
+        {
+            self.spend(terms.len() as u64, span)?;
+            return Ok(Value::Integer(total));
+        }
         let mut tally = Tally::new(fold, span);
         for argument in arguments {
             match self.eval(argument)? {

@@ -67,14 +67,24 @@ impl<'a> Evaluator<'a> {
     /// The outcome of a game or, if `grundy` is set, its Grundy value.
     pub fn solve(&mut self, expr: &'a Expr, grundy: bool) -> Result<Answer, Halt> {
         let question = |convention| question(convention, grundy, expr.span);
+        if let (Some(Value::Game(game)), Some((last, asked, answer))) =
+            (self.stored(expr), &self.answered)
+            && Arc::ptr_eq(last, game)
+            && *asked == question(game.convention)?
+        {
+            return Ok(*answer);
+        }
         match self.eval(expr)? {
             Value::Family(family) => {
                 self.answer_throughout(&family, question(family.convention)?, expr.span)
             }
             Value::Game(_) if self.piece.is_some() => Err(no_method(expr.span, "Kotzig's Nim")),
-            Value::Game(game) => self
-                .oracle
-                .answer(&game.position, question(game.convention)?),
+            Value::Game(game) => {
+                let question = question(game.convention)?;
+                let answer = self.oracle.answer(&game.position, question)?;
+                self.answered = Some((game, question, answer));
+                Ok(answer)
+            }
             other => Err(mismatch(expr.span, "a game", &other)),
         }
     }

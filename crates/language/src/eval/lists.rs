@@ -321,16 +321,22 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The integers among `arguments`, with lists spread out.
+    #[inline]
     pub(super) fn integers(
         &mut self,
         arguments: &'a [Expr],
     ) -> Evaluated<smallvec::SmallVec<[i64; 6]>> {
         let mut integers = smallvec::SmallVec::new();
         for argument in arguments {
-            self.for_each_number(argument, |_, value| {
-                integers.push(integer((value, argument.span))?);
-                Ok(())
-            })?;
+            let mut add = |value: &Value| integer((value, argument.span)).map(|i| integers.push(i));
+            match self.stored(argument) {
+                Some(value @ Value::Integer(_)) => add(value)?,
+                Some(Value::List(items)) => {
+                    items.iter().try_for_each(add)?;
+                    self.spend(items.len() as u64, argument.span)?;
+                }
+                _ => self.for_each_number(argument, |_, value| add(value))?,
+            }
             if integers.len() > LIST {
                 return Err(too_long(argument.span));
             }

@@ -12,9 +12,11 @@ mod play;
 mod settle;
 mod totals;
 
+use std::sync::Arc;
+
 use foldhash::HashMap;
 use modnim_solver::strategy::{Victory, View};
-use modnim_solver::{Outcome, Undecided};
+use modnim_solver::{Answer, Outcome, Question, Undecided};
 use smallvec::SmallVec;
 
 pub use explain::Explanation;
@@ -23,6 +25,7 @@ pub use settle::Settled;
 use crate::builtin::Function;
 use crate::datum::Datum;
 use crate::error::{Error, Span};
+use crate::game::Game;
 use crate::limits::{DEPTH, RECURSION, WORK, descend};
 use crate::oracle::{Halt, Oracle};
 use crate::program::Program;
@@ -50,6 +53,8 @@ pub struct Evaluator<'a> {
     constants: Vec<Option<Value>>,
     /// The values at this point of deep calls, so that a recurrence takes linear time.
     remembered: HashMap<(usize, SmallVec<[i64; 2]>), Value>,
+    /// The last answer at this point, which the table and the claim both ask for.
+    answered: Option<(Arc<Game>, Question, Answer)>,
     calls: usize,
     depth: usize,
     work: u64,
@@ -77,6 +82,7 @@ impl<'a> Evaluator<'a> {
             frame: 0,
             constants: vec![None; program.definitions.len()],
             remembered: HashMap::default(),
+            answered: None,
             calls: 0,
             depth: 0,
             work: 0,
@@ -94,24 +100,35 @@ impl<'a> Evaluator<'a> {
     /// Moves to a point.
     pub fn at(&mut self, point: &[Datum]) -> &mut Self {
         self.parameters.clear();
-        self.parameters
-            .extend(point.iter().map(|datum| datum.0.clone()));
+        for datum in point {
+            self.parameters.push(datum.0.clone());
+        }
         self.forget();
         (self.trial, self.piece) = (None, None);
         self
     }
 
     fn forget(&mut self) {
-        self.constants.fill(None);
+        self.constants.fill_with(|| None);
         self.remembered.clear();
+        self.answered = None;
         (self.work, self.next_poll) = (0, POLL);
     }
 
     /// Whether a condition is true.
     pub fn truth(&mut self, expr: &'a Expr) -> Result<bool, Halt> {
-        match self.eval(expr)? {
-            Value::Truth(truth) => Ok(truth),
-            other => Err(mismatch(expr.span, "a condition", &other)),
+        let span = expr.span;
+        match &expr.node {
+            Node::Logic(connective, sides) => {
+                self.nested(span, |this| this.logic(*connective, sides))
+            }
+            Node::Comparison(relations, operands) => {
+                self.nested(span, |this| this.chain(relations, operands))
+            }
+            _ => match self.eval(expr) {
+                Ok(Value::Truth(truth)) => Ok(truth),
+                other => Err(mismatch(span, "a condition", &other?)),
+            },
         }
     }
 
@@ -172,21 +189,38 @@ impl<'a> Evaluator<'a> {
         Ok(self.poll()?)
     }
 
+    /// The value of `expr` if it is at hand, which spares a call and a copy.
+    #[inline(always)]
+    fn stored(&self, expr: &'a Expr) -> Option<&Value> {
+        match &expr.node {
+            Node::Constant(value) => Some(value),
+            Node::Local(index) => Some(&self.locals[self.frame + index]),
+            Node::Parameter(index) => self.parameters.get(*index),
+            Node::Definition(index, _) => self.constants[*index].as_ref(),
+            _ => None,
+        }
+    }
+
     #[inline]
     fn eval(&mut self, expr: &'a Expr) -> Evaluated {
-        match &expr.node {
-            Node::Constant(value) => return Ok(value.clone()),
-            Node::Local(index) => return Ok(self.locals[self.frame + index].clone()),
-            Node::Parameter(index) if *index < self.parameters.len() => {
-                return Ok(self.parameters[*index].clone());
-            }
-            _ => {}
+        match self.stored(expr) {
+            Some(value) => Ok(value.clone()),
+            None => self.nested(expr.span, |this| this.operate(expr)),
         }
+    }
+
+    /// Goes one level down the tree.
+    #[inline(always)]
+    fn nested<T>(
+        &mut self,
+        span: Span,
+        level: impl FnOnce(&mut Self) -> Evaluated<T>,
+    ) -> Evaluated<T> {
         self.depth += 1;
         let value = match self.depth {
-            DEPTH.. => Err(runaway(expr.span)),
-            depth if depth.is_multiple_of(8) => descend(|| self.operate(expr)),
-            _ => self.operate(expr),
+            DEPTH.. => Err(runaway(span)),
+            depth if depth.is_multiple_of(8) => descend(|| level(self)),
+            _ => level(self),
         };
         self.depth -= 1;
         value
@@ -239,9 +273,6 @@ impl<'a> Evaluator<'a> {
     }
 
     fn call(&mut self, index: usize, arguments: &'a [Expr], span: Span) -> Evaluated {
-        if let Some(value) = &self.constants[index] {
-            return Ok(value.clone());
-        }
         let Some(body) = &self.program.definitions[index].body else {
             return Err(Error::new(span, "this name was never defined").into());
         };

@@ -8,8 +8,19 @@ pub(super) struct Habit {
     opening: usize,
     /// Whether a step that won after the first one failed takes its place.
     learns: bool,
-    /// When it has to share a thread, it takes one turn in this many rounds.
-    pub rounds: u64,
+    is_main: bool,
+}
+
+impl Habit {
+    /// When it has to share a thread, it takes one turn in this many rounds. With more than two
+    /// steps the habits seldom differ by much, so the main one has nearly every turn.
+    pub fn rounds(self, steps: usize) -> u64 {
+        match (self.is_main, steps) {
+            (true, _) => 1,
+            (false, ..=2) => 4,
+            (false, _) => 32,
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -26,19 +37,19 @@ pub(super) const HABITS: [Habit; 3] = [
         reply: Reply::Vary,
         opening: 0,
         learns: true,
-        rounds: 1,
+        is_main: true,
     },
     Habit {
         reply: Reply::Least,
         opening: 0,
         learns: true,
-        rounds: 4,
+        is_main: false,
     },
     Habit {
         reply: Reply::Vary,
         opening: 1,
         learns: false,
-        rounds: 4,
+        is_main: false,
     },
 ];
 

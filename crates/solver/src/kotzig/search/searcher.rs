@@ -48,11 +48,11 @@ impl<const W: usize, const M: usize> Searcher<W, M> {
             searched: 0,
         };
         Ok(Searcher {
+            rounds: habit.rounds(graph.steps.len()),
             graph,
             root,
             walk,
             memory,
-            rounds: habit.rounds,
             turns: 0,
         })
     }

@@ -195,6 +195,42 @@ fn wide_arenas() -> impl Strategy<Value = Arena> {
     })
 }
 
+/// The nodes that the main habit takes on Γ(`steps`; `n`), which is the same on every machine.
+fn nodes<const M: usize>(steps: &[u64], n: usize, heap: usize) -> u64 {
+    let root = Position::<1, M> {
+        board: Board::new((1..n).collect()),
+        token: 0,
+        heap,
+    };
+    let graph = Arc::new(Graph::new(steps, n));
+    let mut searcher = Searcher::new(graph, root, HABITS[0], &Budget::default()).unwrap();
+    while searcher.take_turn().unwrap().is_none() && searcher.walk.searched < 100_000 {}
+    searcher.walk.searched
+}
+
+/// A reduction that stops working changes no answer, so only the count of nodes shows it.
+#[test]
+fn the_reductions_keep_searches_small() {
+    let searches = [
+        ("pairing", nodes::<0>(&[3, 17], 60, 0), 54),
+        ("twins", nodes::<0>(&[1, 2, 13, 14], 24, 0), 755),
+        (
+            "twins that are neighbours",
+            nodes::<0>(&[1, 10, 11], 20, 0),
+            18,
+        ),
+        ("misère twins", nodes::<1>(&[1, 2, 13, 14], 24, 0), 1486),
+        ("two steps", nodes::<0>(&[4, 7], 62, 0), 581),
+        ("two steps, misère", nodes::<1>(&[4, 7], 62, 0), 1609),
+        ("three steps", nodes::<0>(&[1, 5, 16], 31, 0), 6948),
+        ("three steps, misère", nodes::<1>(&[1, 5, 16], 31, 0), 16795),
+        ("a heap", nodes::<0>(&[2, 5], 40, 2), 377),
+    ];
+    for (name, nodes, most) in searches {
+        assert!(nodes <= most, "{name}: {nodes} nodes, up from {most}");
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 5000,

@@ -191,6 +191,25 @@ proptest! {
     }
 
     #[test]
+    fn threads_and_scant_memory_change_no_answer(
+        (n, steps) in (1..=4usize).prop_flat_map(|count| {
+            let n = [60u64, 36, 22, 18][count - 1];
+            (n - 6..n, vec(1..n as i64, count))
+        }),
+        picks in vec(0..12usize, 0..6),
+        question in 0..QUESTIONS.len(),
+        threads in 1..4usize,
+        kib in 0..96usize,
+    ) {
+        let (game, question) = (after(game(&steps, n), &picks), QUESTIONS[question]);
+        let budget = Budget::with_memory(kib << 10);
+        match on_threads(threads, || game.solve(question, &budget)) {
+            Err(why) => prop_assert!(why == Undecided::Memory && kib < 64),
+            answer => prop_assert_eq!(answer, game.reference(question, &Budget::default())),
+        }
+    }
+
+    #[test]
     fn late_positions_on_boards_of_every_width(
         n in prop_oneof![60..70u64, 124..134u64, 252..262u64, 1000..=1024u64],
         longer in vec(2..5i64, 1..3),

@@ -1,0 +1,4 @@
+//! Kotzig's Nim: its positions, and the tuned search.
+
+mod positions;
+mod search;
