@@ -1,4 +1,23 @@
 //! Exact solvers for Kotzig's Nim and for Nim with extra moves.
+//!
+//! ```
+//! use modnim_solver::{Budget, Convention, HeapGame, HeapRules, Kotzig, Outcome, Question};
+//!
+//! let (who_wins, budget) = (Question::Outcome(Convention::Normal), Budget::default());
+//!
+//! // Γ(1, 2; 7)
+//! let cycle = Kotzig::new([1, 2], 7)?;
+//! assert_eq!(cycle.solve(who_wins, &budget)?.outcome(), Outcome::P);
+//!
+//! // 3-Modular Nim on the heaps 4 and 4
+//! let heaps = HeapGame::new(HeapRules::Modular(3.try_into()?), [4, 4])?;
+//! let moves = heaps.winning_moves(Convention::Normal, &budget)?;
+//! assert_eq!(moves[0].heaps(), [1, 1]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! A solver that runs past its [`Budget`] returns [`Undecided`], never a guess. Each game also has
+//! a `reference` method, which follows the definition with no shortcut.
 
 mod budget;
 mod heaps;
