@@ -37,7 +37,7 @@ pub fn left_to_best<'a>(victories: impl IntoIterator<Item = &'a Victory>) -> Str
     let (mut earliest, mut latest, mut free_cells) = (u64::MAX, 0, 0);
     for victory in victories {
         points += 1;
-        own_steps |= victory.rule_turns > 0;
+        own_steps |= victory.chose_a_step;
         if let Some(handover) = victory.handover {
             handed_over += 1;
             earliest = earliest.min(handover.earliest_turn);

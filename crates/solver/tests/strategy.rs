@@ -50,6 +50,69 @@ fn diamonds_win_on_boards_with_too_many_games_to_list() {
 }
 
 #[test]
+fn a_pairing_is_checked_without_its_boards() {
+    let no_memory = Budget::with_memory(0);
+    let if_free = |view: &View| Choice::Step(if view.is_free(150) { 150 } else { 1 });
+    for tried in [
+        try_within(&no_memory, &[3, 7, 11], 300, Player::First, |_| {
+            Choice::Step(7)
+        }),
+        try_within(&no_memory, &[1, 8, 150], 300, Player::First, if_free),
+    ] {
+        assert!(matches!(tried, Ok(Trial::Wins(_))));
+    }
+}
+
+#[test]
+fn a_pairing_with_one_exception_is_judged_as_by_the_definition() {
+    let exceptions: [fn(&View, i64) -> bool; 7] = [
+        |view, k| view.turn() as i64 == k,
+        |view, k| view.at() as i64 == k,
+        |view, k| view.last() == Some(k),
+        |view, k| view.travelled() == i128::from(k + 5),
+        |view, k| view.history().len() as i64 == k,
+        |view, k| !view.is_free(k),
+        |view, k| view.turn() == 2 && view.at() as i64 == k,
+    ];
+    let games: [(&[i64], u64); 6] = [
+        (&[1, 3], 8),
+        (&[3, -1, 5], 10),
+        (&[4, 1, 2], 8),
+        (&[1], 7),
+        (&[-1, 1], 7),
+        (&[1, 2], 9),
+    ];
+    let (budget, mut results) = (Budget::default(), [0, 0]);
+    for (steps, n) in games {
+        let start = Kotzig::new(steps.iter().copied(), n).unwrap();
+        let opened = start.options().map(|(_, next)| next);
+        for game in opened.chain([start.clone()]) {
+            let terms = [Normal, Misere].map(|c| [(c, Player::First), (c, Player::Second)]);
+            for &(convention, player) in terms.as_flattened() {
+                let rules = exceptions.iter().flat_map(|e| (0..11).map(move |k| (e, k)));
+                for (exception, k) in rules {
+                    let mut rule = |view: &View| {
+                        let other = if exception(view, k) {
+                            steps.len() - 1
+                        } else {
+                            0
+                        };
+                        Ok::<_, ()>(Choice::Step(steps[other]))
+                    };
+                    let found =
+                        strategy::check(&game, steps, convention, player, &mut rule, &budget);
+                    let expected =
+                        strategy::reference(&game, steps, convention, player, &mut rule, &budget);
+                    assert_eq!(found, expected, "{game}, {player:?}, {k}");
+                    results[usize::from(matches!(found, Ok(Trial::Wins(_))))] += 1;
+                }
+            }
+        }
+    }
+    assert!(results.iter().all(|&count| count > 500), "{results:?}");
+}
+
+#[test]
 fn a_loss_names_the_first_mistake_and_the_winning_step() {
     // 0 → 1 → 2 → 4, and then 0 and 1 are visited: diamonds win Γ(1,2;5). Always 2 does not.
     assert!(matches!(
@@ -109,7 +172,7 @@ fn a_win_says_what_was_left_to_best() {
     let handover = victory.handover.unwrap();
     assert_eq!((handover.earliest_turn, handover.latest_turn), (31, 32));
     assert_eq!((handover.free_cells, handover.always), (40, true));
-    assert_eq!(victory.rule_turns, 31);
+    assert!(victory.chose_a_step);
 }
 
 #[test]

@@ -3,7 +3,8 @@
 use std::sync::Mutex;
 
 use modnim_language::{Datum, Evaluator, Halt, Oracle, Point, Points, Position, Sightings, Watch};
-use modnim_solver::strategy::Victory;
+use modnim_solver::strategy::{Side, Victory};
+use modnim_solver::{Answer, Outcome};
 use rayon::prelude::*;
 
 use super::Session;
@@ -214,6 +215,25 @@ impl<'c> Sweep<'c> {
     }
 }
 
+/// A strategy that wins shows who does, even in a game that is too large to solve.
+fn shown_by_the_strategy<'a>(
+    conjecture: &'a Conjecture,
+    evaluator: &mut Evaluator<'a>,
+) -> Result<Option<Outcome>, Halt> {
+    let (Some(claim), Some(_), false) = (
+        &conjecture.claim,
+        &conjecture.statement().strategy,
+        conjecture.has_grundy_values(),
+    ) else {
+        return Ok(None);
+    };
+    evaluator.truth(claim)?;
+    Ok(evaluator.victory().map(|victory| match victory.side {
+        Side::First => Outcome::N,
+        Side::Second => Outcome::P,
+    }))
+}
+
 fn find<'a>(
     conjecture: &'a Conjecture,
     watch: Option<&'a Watch<'a>>,
@@ -235,7 +255,10 @@ fn find<'a>(
                 return Ok(Finding::Elsewhere);
             }
             visit.on_heaps = matches!(game.position(), Position::Heaps(_));
-            Entry::Answer(evaluator.solve(expr, conjecture.has_grundy_values())?)
+            Entry::Answer(match shown_by_the_strategy(conjecture, evaluator)? {
+                Some(outcome) => Answer::Outcome(outcome),
+                None => evaluator.solve(expr, conjecture.has_grundy_values())?,
+            })
         }
         _ if shard.is_some_and(|shard| !shard.has_point(point)) => return Ok(Finding::Elsewhere),
         Subject::Value(expr) => Entry::Value(evaluator.datum(expr)?),

@@ -108,7 +108,7 @@ impl<'a> Evaluator<'a> {
         self.frame = outer;
         let (game, start) = cycle?;
 
-        // The oracle has the outcome already, for the table.
+        // The oracle may have the outcome already, or an automaton for it.
         let question = Question::Outcome(game.convention());
         let outcome = || self.oracle.immediate().answer(game.position(), question);
         let player = match *player {

@@ -1,4 +1,4 @@
-//! The terms of a trial, and the account of its result. Both searches share them.
+//! The terms of a trial, and the account of its result. The searches share them.
 
 use super::view::{Spot, target, turn};
 use super::{Choice, Handover, Mistake, Player, Refutation, Side, Stop, Trial, Victory, View};
@@ -16,7 +16,7 @@ pub(super) struct Contest<'a> {
     pub opening: Vec<i64>,
     pub side: Side,
     pub budget: &'a Budget,
-    convention: Convention,
+    pub convention: Convention,
     solver: Solver,
 }
 
@@ -37,14 +37,14 @@ pub(super) enum Failure<E> {
 /// What the games won so far have in common. Moves are counted from the start.
 #[derive(Default)]
 pub(super) struct Tally {
-    rule_turns: u64,
+    chose_a_step: bool,
     handovers: Option<(usize, usize)>,
     finished_a_game: bool,
 }
 
 impl Tally {
-    pub fn chose_a_step(&mut self, moves: usize) {
-        self.rule_turns = self.rule_turns.max(turn(moves));
+    pub fn chose_a_step(&mut self) {
+        self.chose_a_step = true;
     }
 
     pub fn handed_over(&mut self, moves: usize) {
@@ -191,7 +191,7 @@ impl<'a> Contest<'a> {
         });
         Victory {
             side: self.side,
-            rule_turns: tally.rule_turns,
+            chose_a_step: tally.chose_a_step,
             handover,
         }
     }

@@ -19,6 +19,7 @@
 
 mod boards;
 mod contest;
+mod pairing;
 mod sweep;
 mod trial;
 mod view;
@@ -57,8 +58,9 @@ pub enum Choice {
 /// have the first.
 ///
 /// The rule is asked only when its player has a legal move. It must give the same answer to the
-/// same [`View`], because one answer serves all the games that look alike to it. The result
-/// depends on nothing but the arguments, and equals that of [`reference()`].
+/// same [`View`], because one answer serves all the games that look alike to it. It may also be
+/// shown views that no game gives, where an error is ignored. The result depends on nothing but
+/// the arguments, and equals that of [`reference()`].
 pub fn check<E>(
     game: &Kotzig,
     written_steps: &[i64],
@@ -94,6 +96,9 @@ pub fn victory<E>(
 }
 
 fn search<E>(contest: &Contest, rule: &mut Rule<E>) -> Result<Finding<E>, Undecided> {
+    if let Some(tally) = pairing::run(contest, rule)? {
+        return Ok(Finding::Wins(tally));
+    }
     match sweep::run(contest, rule)? {
         Some(finding) => Ok(finding),
         None => walk::run(contest, rule),

@@ -144,7 +144,7 @@ impl<E> Sweep<'_, E> {
             let alike = self.agreeing(boards, &board, &cells, &mut pending)?;
             match choice {
                 Ok(Choice::Step(step)) => {
-                    self.tally.chose_a_step(moves);
+                    self.tally.chose_a_step();
                     let illegal = match contest.spelling(step) {
                         Some(step) => self.play(spot, alike, step)?,
                         None => alike,

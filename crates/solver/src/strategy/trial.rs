@@ -53,8 +53,8 @@ pub enum Trial {
 pub struct Victory {
     /// Who followed the rule.
     pub side: Side,
-    /// The most steps that the rule chose itself in one game.
-    pub rule_turns: u64,
+    /// Whether the rule chose a step itself in any game.
+    pub chose_a_step: bool,
     /// What it left to perfect play, if anything.
     pub handover: Option<Handover>,
 }

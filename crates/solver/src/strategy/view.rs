@@ -1,6 +1,6 @@
 //! What a rule sees.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 
 /// The game so far, as the rule sees it when it is to move.
 ///
@@ -13,6 +13,7 @@ pub struct View<'a> {
     recall: &'a dyn Fn() -> Vec<i64>,
     history: OnceCell<Vec<i64>>,
     cells_read: RefCell<Vec<usize>>,
+    sum_read: Cell<bool>,
 }
 
 /// Where the token is and how it got there, short of the whole history.
@@ -52,6 +53,7 @@ impl<'a> View<'a> {
             recall,
             history: OnceCell::new(),
             cells_read: RefCell::default(),
+            sum_read: Cell::new(false),
         }
     }
 
@@ -79,6 +81,7 @@ impl<'a> View<'a> {
 
     /// The sum of the steps so far, as written.
     pub fn travelled(&self) -> i128 {
+        self.sum_read.set(true);
         self.spot.travelled
     }
 
@@ -90,6 +93,11 @@ impl<'a> View<'a> {
             read.push(cell);
         }
         !self.visited[cell]
+    }
+
+    /// Whether the rule asked for [`travelled`](View::travelled).
+    pub(super) fn has_read_the_sum(&self) -> bool {
+        self.sum_read.get()
     }
 
     /// The cells that the rule asked about, or `None` if it read the history.

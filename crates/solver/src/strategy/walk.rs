@@ -62,7 +62,7 @@ impl<E> Walk<'_, '_, E> {
         let choice = (self.rule)(&View::new(moves, spot, &self.visited, &recall));
         match choice {
             Ok(Choice::Step(step)) => {
-                self.tally.chose_a_step(moves);
+                self.tally.chose_a_step();
                 match contest.spelling(step) {
                     Some(step) if self.is_free(spot, step) => return Ok(Some(step)),
                     _ => self.fail(Failure::IllegalStep(step)),

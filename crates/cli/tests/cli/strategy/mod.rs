@@ -111,6 +111,13 @@ fn wins_is_undecided_for_all_n_and_past_the_largest_board() {
     run.exits(3).prints("at most 1,024 cells");
 }
 
+#[test]
+fn a_strategy_that_wins_needs_no_solver() {
+    let project = project("Γ(1, 3, 22, n/2; n)", "first", "n/2", "n = 300");
+    project.run(&["verify", "--accept"]).exits(0);
+    assert!(project.read("snapshots/s.snap").ends_with("n=300: N\n"));
+}
+
 #[cfg(unix)]
 #[test]
 fn the_advised_command_draws_the_game_of_the_report() {

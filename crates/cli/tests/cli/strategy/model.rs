@@ -5,8 +5,9 @@ use std::cell::RefCell;
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 
-use modnim_conjecture::{Conjecture, Engine, Options, Session};
+use modnim_conjecture::{Conjecture, Engine, Entry, Options, Session};
 use modnim_solver::strategy::Refutation;
+use modnim_solver::{Answer, Outcome};
 use proptest::prelude::*;
 use proptest::test_runner::{RngSeed, TestRunner};
 
@@ -234,13 +235,18 @@ fn wins_is_true_exactly_where_a_walk_of_the_game_tree_says_so() {
         let expected: Vec<_> = starts.iter().map(wins).collect();
         let conjecture = Conjecture::parse("case.toml", &case.file(&sizes)).unwrap();
         for session in &sessions {
-            let mut found = Vec::new();
+            let (mut found, mut entries) = (Vec::new(), Vec::new());
             let report = session.borrow_mut().tabulate(&conjecture, |row| {
                 found.push(!row.fails);
+                entries.push(row.entry.clone());
                 ControlFlow::Continue(())
             });
             let report = report.unwrap();
             prop_assert_eq!(&found, &expected, "{}", case.file(&sizes));
+            for (start, entry) in starts.iter().zip(entries) {
+                let is_n = entry == Entry::Answer(Answer::Outcome(Outcome::N));
+                prop_assert_eq!(is_n, case.mover_wins(start));
+            }
             prop_assert_eq!(report.checked, sizes.len() as u64);
             if let Some(first) = expected.iter().position(|wins| !wins) {
                 let loss = report.counterexample.unwrap().refutation.unwrap();
