@@ -154,7 +154,7 @@ fn the_pictures_in_the_docs_are_what_the_commands_draw() {
         (&["solve", "Γ(2,3;13)"], "best-play.svg"),
     ] {
         let run = Project::new().run(&[command, &["--format", "svg"]].concat());
-        let stored = fs::read_to_string(repository().join("docs/pictures").join(name)).unwrap();
+        let stored = fs::read_to_string(repository().join("docs/images").join(name)).unwrap();
         assert_eq!(run.exits(0).stdout.trim_end(), stored.trim_end(), "{name}");
     }
 }
