@@ -50,6 +50,31 @@ fn without_a_proof_just_the_small_cycles_are_settled() {
 }
 
 #[test]
+fn the_table_waits_until_the_size_is_large() {
+    for (size, from, start) in [([1, -29], 30, 46), ([2, -29], 15, 23), ([3, 4], -1, 5)] {
+        let late = game("normal", &[1], json!("none"))
+            .with("/0/from", from)
+            .with("/0/families/0/size", json!(size));
+        let theorem = late.check().unwrap();
+        assert_eq!((theorem.start(), theorem.period()), (start, 1));
+        assert_eq!(Oracle::default().confirm(&theorem) as i64, start - from);
+    }
+}
+
+#[test]
+fn an_automaton_may_reach_its_cycle_late() {
+    // This counts the free cells before the token, and gives up at the 24th.
+    let next: Vec<i64> = (1..24).chain([-1]).flat_map(|longer| [0, longer]).collect();
+    let words = json!({"next": next, "says": ["0", "1"].repeat(12)});
+    let theorem = by_words_backwards()
+        .with("/1/proof/words", words)
+        .check()
+        .unwrap();
+    assert_eq!((theorem.start(), theorem.period()), (26, 1));
+    assert_eq!(Oracle::default().confirm(&theorem), 25);
+}
+
+#[test]
 fn a_dead_state_or_a_strict_guard_only_loses_claims() {
     let silent = json!({"next": [-1, -1], "says": ["?"]});
     let lap = json!({"guard": silent, "starts": [-1], "backward": silent, "forward": silent});

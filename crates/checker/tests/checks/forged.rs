@@ -250,6 +250,20 @@ fn a_renaming_matches_the_sizes_and_all_steps() {
 }
 
 #[test]
+fn a_renaming_tells_a_growing_step_from_its_negative() {
+    let against = |slope| {
+        let families = [1, slope].map(|slope| family(&[[0, 1], [slope, 0]], [5, 1]));
+        renaming(families, [[0, 1]; 2], [0, 1], [0, 1])
+    };
+    assert_eq!(against(1).check().unwrap().value(1), Some(1));
+    is_wrong(
+        against(-1),
+        1,
+        "class 0: a step of the first family has no partner in the second",
+    );
+}
+
+#[test]
 fn compared_steps_have_no_common_divisor() {
     // These are the same game, though the sizes differ.
     let message = "class 0: the fixed steps have a common divisor";

@@ -148,8 +148,10 @@ pub(super) fn parse_point(text: &str) -> Option<Vec<(&str, &str)>> {
 }
 
 fn parse_pair(text: &str) -> Option<(&str, &str)> {
+    // A name is printed, so it must not be able to write on the reader's terminal.
+    let is_name = |name: &str| !name.is_empty() && !name.contains(char::is_control);
     text.split_once('=')
-        .filter(|(name, value)| !name.is_empty() && is_value(value))
+        .filter(|(name, value)| is_name(name) && is_value(value))
 }
 
 fn parse_cell(text: &str) -> Option<Cell<'_>> {

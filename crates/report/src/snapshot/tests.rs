@@ -217,6 +217,7 @@ fn damage_is_named_with_its_line() {
         ),
         ("n=2: N", "<<<<<<< HEAD", "line 20: a merge conflict"),
         ("n=2: N", "n=2: P, grundy 1", "line 20: expected a row"),
+        ("n=1", "\u{1b}[2Kn=1", "line 19: expected a row"),
         (
             "n=2: N",
             "m=2: N",
