@@ -65,7 +65,8 @@ fn the_table_waits_until_the_size_is_large() {
 fn an_automaton_may_reach_its_cycle_late() {
     // This counts the free cells before the token, and gives up at the 24th.
     let next: Vec<i64> = (1..24).chain([-1]).flat_map(|longer| [0, longer]).collect();
-    let words = json!({"next": next, "says": ["0", "1"].repeat(12)});
+    let says = ["0", "1"].repeat(12);
+    let words = json!({"next": next, "says": says});
     let theorem = by_words_backwards()
         .with("/1/proof/words", words)
         .check()
