@@ -17,7 +17,7 @@ const NORMAL: Question = Question::Outcome(Convention::Normal);
 const MISERE: Question = Question::Outcome(Convention::Misere);
 
 /// The reference is stopped after this long on one game, which makes the ratio a lower bound.
-const PATIENCE: Duration = Duration::from_secs(3);
+const PATIENCE: Duration = Duration::from_secs(6);
 
 /// What the search on one thread is compared with.
 enum Rival {
@@ -33,17 +33,17 @@ fn main() {
         ("two steps, n ≤ 44", NORMAL, classes(2, 3..=44), Reference),
         #[cfg(feature = "igs")]
         ("two steps, n ≤ 44", NORMAL, classes(2, 3..=44), Igs),
-        ("two steps, n = 89", NORMAL, sample(2, 89), Reference),
+        ("two steps, n = 79", NORMAL, sample(2, 79), Reference),
         (
-            "two steps, n = 89, misère",
+            "two steps, n = 79, misère",
             MISERE,
-            sample(2, 89),
+            sample(2, 79),
             Reference,
         ),
         (
-            "two steps, n = 47, Grundy",
+            "two steps, n = 41, Grundy",
             Question::Grundy,
-            sample(2, 47),
+            sample(2, 41),
             Reference,
         ),
         ("three steps, n = 47", NORMAL, sample(3, 47), Reference),
@@ -60,7 +60,7 @@ fn main() {
             TwoThreads,
         ),
         ("Γ(4,7;118)", NORMAL, vec![game(&[4, 7], 118)], TwoThreads),
-        ("Γ(1,6;158)", NORMAL, vec![game(&[1, 6], 158)], TwoThreads),
+        ("Γ(4,7;190)", NORMAL, vec![game(&[4, 7], 190)], TwoThreads),
     ];
     let word = std::env::args().nth(1).unwrap_or_default();
     print([

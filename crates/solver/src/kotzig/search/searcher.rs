@@ -156,6 +156,11 @@ impl<const W: usize, const M: usize> Walk<W, M> {
             let Position { board, token, .. } = &mut position;
             proof = dead_ends::delete(graph, *token, board, suspects, &mut self.trail);
         }
+        // An opening that wins by a pairing must not wait for a hard one that is tried before it.
+        if self.path.len() == 1 && proof.is_none() {
+            let verdict = Verdict::Loses;
+            proof = pairing::find(graph, &position).map(|zone| Proof { zone, verdict });
+        }
         if let Some(mut proof) = proof.or_else(|| self.table.find(&position)) {
             proof.zone =
                 dead_ends::restore(graph, &self.trail[start..], position.board, proof.zone);
@@ -239,9 +244,9 @@ impl<const W: usize, const M: usize> Walk<W, M> {
         let option = (frame.next..self.nodes.len())
             .filter(|&option| node.needs(graph, &self.nodes[option]))
             .min_by_key(|&option| self.nodes[option].width(graph))?;
-        if M == 0 && position.heap == 0 && self.searched >= frame.pairing_due {
+        if self.searched >= frame.pairing_due {
             frame.pairing_due = u64::MAX;
-            if let Some(zone) = pairing::find(graph, position.token, position.board.free) {
+            if let Some(zone) = pairing::find(graph, &position) {
                 let node = &mut self.nodes[frame.node];
                 (node.proof.zone, node.unrefuted) = (zone, Cells::NONE);
                 return None;

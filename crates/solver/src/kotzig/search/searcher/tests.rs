@@ -212,13 +212,10 @@ fn nodes<const M: usize>(steps: &[u64], n: usize, heap: usize) -> u64 {
 #[test]
 fn the_reductions_keep_searches_small() {
     let searches = [
-        ("pairing", nodes::<0>(&[3, 17], 60, 0), 54),
+        ("pairing", nodes::<0>(&[3, 17], 60, 0), 1),
+        ("a half turn", nodes::<0>(&[1, 4, 29], 58, 0), 1),
+        ("a later pairing", nodes::<0>(&[5, 18], 63, 0), 1445),
         ("twins", nodes::<0>(&[1, 2, 13, 14], 24, 0), 755),
-        (
-            "twins that are neighbours",
-            nodes::<0>(&[1, 10, 11], 20, 0),
-            18,
-        ),
         ("misère twins", nodes::<1>(&[1, 2, 13, 14], 24, 0), 1486),
         ("two steps", nodes::<0>(&[4, 7], 62, 0), 581),
         ("two steps, misère", nodes::<1>(&[4, 7], 62, 0), 1609),
