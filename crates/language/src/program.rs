@@ -71,6 +71,8 @@ pub struct Uses {
     pub play: Option<Span>,
     /// `wins`.
     pub wins: Option<Span>,
+    /// The file's `game`, by name or through a bare `P` or `N`.
+    pub game: Option<Span>,
     /// Whether it asks for the Grundy value of the file's `game`.
     pub grundy: bool,
     /// Whether it asks anything that takes a solver to answer.
@@ -144,8 +146,9 @@ impl Program {
     /// Finds what `expr` needs.
     pub fn uses(&self, expr: &Expr) -> Uses {
         let mut uses = Uses::default();
-        for Expr { node, span, .. } in self.parts(expr) {
+        for part @ Expr { node, span, .. } in self.parts(expr) {
             match node {
+                Node::Definition(..) if self.is_game(part) => uses.game = uses.game.or(Some(*span)),
                 Node::Parameter(index) => uses.parameters.push((*index, *span)),
                 Node::Call(Function::Wins, _) => uses.wins = Some(*span),
                 Node::Call(function, _) if function.is_about_play() => uses.play = Some(*span),

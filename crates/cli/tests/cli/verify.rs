@@ -235,6 +235,10 @@ fn new_writes_a_file_that_holds_and_overwrites_nothing() {
 
     project.write("conjectures/mine.toml", "mine");
     project
+        .run(&["verify", "mine"])
+        .exits(2)
+        .notes("did you mean conjectures/mine.toml?");
+    project
         .run(&["new", "mine"])
         .exits(2)
         .notes("exists already");

@@ -53,7 +53,7 @@ impl Conjecture {
                 return Err(texts.refuse_part(
                     span,
                     message,
-                    Some("a range may use the parameters that come before it"),
+                    Some("a range is written like `8..20`, and may use the parameters that come before it"),
                 ));
             }
         }
@@ -171,6 +171,15 @@ fn parse_all(texts: Texts) -> Result<Conjecture, Diagnostic> {
             .transpose()
             .map_err(relay)
     };
+    if let Some(span) = parse(Slot::Game)?.and_then(|game| program.uses(&game).game) {
+        let hint =
+            "a game is written like `Γ(1, 2; n)`; what is true of it goes under `claim` in a file";
+        return Err(texts.refuse_part(
+            span,
+            "this speaks of the game that it should describe",
+            Some(hint),
+        ));
+    }
     let (hypothesis, claim, play) = (
         parse(Slot::Hypothesis)?,
         parse(Slot::Claim)?,

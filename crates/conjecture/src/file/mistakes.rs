@@ -51,6 +51,13 @@ pub(super) fn check(origin: &Origin, file: &DeTable) -> Result<(), Diagnostic> {
     known_keys(origin, file, &top)?;
     for (name, value) in file {
         swallowed_latex(origin, value)?;
+        if name.get_ref() == "prove" && !value.get_ref().is_str() {
+            return Err(origin.error(
+                value.span(),
+                "`prove` names a parameter",
+                "write `prove = \"n\"`",
+            ));
+        }
         let Some(section) = value.get_ref().as_table() else {
             continue;
         };

@@ -139,7 +139,7 @@ pub(crate) fn read(name: &str, text: &str) -> Result<(Statement, Origin), Diagno
     let table = DeTable::parse(&text).map_err(|error| mistakes::syntax(&origin, &error))?;
     mistakes::check(&origin, table.get_ref())?;
     let file = File::deserialize(Deserializer::from(table)).map_err(|error| {
-        let hint = "docs/conjectures.md lists the keys; `modnim new` writes an example";
+        let hint = "texts go in quotes, and fixed words in lower case; `modnim new NAME` writes an example";
         origin.error(error.span().unwrap_or(0..0), error.message(), hint)
     })?;
 

@@ -74,6 +74,13 @@ fn a_mistake_is_named_with_its_fix() {
         (format!("{CLEAN}[define]\nn = '1'"), "given twice"),
         (format!("```toml\n{CLEAN}```"), "Markdown"),
         (with("{1, 3}", "{1, 3},"), "comma at the end"),
+        (with("n = \"1..9\"", ""), "needs a range"),
+        (with("Γ", "G"), "`Gamma(1, 2; n)`"),
+        (with("1..9", "1.."), "upper end"),
+        (with("P <=> n in {1, 3}", "N for n > 7"), "`where`"),
+        (with("P <=> n in {1, 3}", "N <=> n even"), "`even(n)`"),
+        (with("Γ(a, 2; n)", "P <=> odd(n)"), "under `claim`"),
+        (format!("prove = true\n{CLEAN}"), "prove = \"n\""),
         (String::new(), "no `game`"),
         (" ".repeat(2 << 20), "1 MiB"),
     ]);

@@ -61,8 +61,11 @@ impl Parser<'_> {
             format!("to multiply, write `{}`", letters.join("*"))
         } else if let Some(Ok(zeros)) = name.strip_prefix(['e', 'E']).map(str::parse::<u8>) {
             format!("for a power of ten, write `10^{zeros}`")
-        } else if let Some(near) = nearest(name, names) {
+        } else if let Some(near) = nearest(name, names).filter(|_| name != "n") {
             format!("did you mean `{near}`?")
+        } else if self.at_arguments() && (name.starts_with(char::is_uppercase) || letters.len() > 1)
+        {
+            "Kotzig's Nim is written `Γ(1, 2; n)` or `Gamma(1, 2; n)`; a function of your own goes under `[define]`".to_owned()
         } else {
             format!(
                 "a parameter needs a range: `{name} = \"1..20\"` under `[range]`, or `--range {name}=1..20`"

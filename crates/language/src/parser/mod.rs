@@ -90,10 +90,16 @@ impl Parser<'_> {
         };
         let hint = match self.peek() {
             _ if self.at_modulus() => "`(mod …)` ends a congruence, as in `n ≡ 1, 3 (mod 6)`",
+            Token::End if self.at > 0 && self.tokens[self.at - 1].0 == Token::Dots => {
+                "give an upper end; with `prove` it only bounds the table"
+            }
             Token::End => "the expression stops too early: is a bracket or an operand missing?",
             Token::Comma if self.ahead(1) == &Token::End => "leave out the comma at the end",
             Token::Comma => "join conditions with `and` or `or`, and put a set in braces: `{1, 3}`",
-            Token::Name(name) if name == "is" => {
+            Token::Name(name) if ["for", "when", "where"].contains(&&**name) => {
+                "put the hypothesis under the key `where`, or write `a => b`"
+            }
+            Token::Name(name) if ["is", "odd", "even"].contains(&&**name) => {
                 "write `odd(n)`, `even(n)`, or `P(g)` for \"g is P\""
             }
             Token::If => "write `<=>` for \"if and only if\", and `a => b` for \"b if a\"",

@@ -95,7 +95,13 @@ fn conjecture_files(
             "does not exist"
         };
         let error = Diagnostic::new(format!("{} {problem}", path.display()));
-        return Err(error.with_hint("`modnim new NAME` writes a .toml file to start from"));
+        let meant = files::root()
+            .join("conjectures")
+            .join(path.with_extension("toml"));
+        return Err(error.with_hint(match meant.is_file() {
+            true => format!("did you mean {}?", meant.display()),
+            false => "`modnim new NAME` writes a .toml file to start from".to_owned(),
+        }));
     }
     Ok(found)
 }
