@@ -64,7 +64,7 @@ fn endless() -> [(&'static str, String); 5] {
 }
 
 /// Texts that take the most memory for their length, and one that fills a table.
-fn bulky() -> [(&'static str, String); 6] {
+fn bulky() -> [(&'static str, String); 7] {
     // Just past a power of two, a vector has the most room to spare.
     let many = |item: &str| vec![item; (1 << 16) + 1].join(",");
     let words = |next: &str, says: &str| {
@@ -83,7 +83,10 @@ fn bulky() -> [(&'static str, String); 6] {
         "}],\"games",
         r#"},{"steps":[[0,1]],"size":[0,200000]}],"games"#,
     );
+    let games = statement(r#"{"kind":"open"}"#).replace(r#""games":1"#, r#""games":400"#)
+        + &"\n{\"question\":\"normal\",\"steps\":[1],\"proof\":\"none\"}".repeat(400);
     [
+        ("games", games),
         ("next", words(&many("0"), r#""?""#)),
         ("says", words("0,0", &many(r#""""#))),
         ("states", words(&many("0,0"), &many(r#""?""#))),

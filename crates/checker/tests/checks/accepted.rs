@@ -62,6 +62,17 @@ fn the_table_waits_until_the_size_is_large() {
 }
 
 #[test]
+fn the_table_waits_for_the_last_class() {
+    let small = game("normal", &[1], json!("none"));
+    let mut classes = vec![json!({"kind": "open"}); 4];
+    classes.push(small.0[0]["classes"][0].clone());
+    proves(
+        small.with("/0/classes", classes),
+        "For all n ≥ 1, Γ(1;n) is P if n = 9; N if n ∈ {4, 14}. Nothing is claimed for any other n.",
+    );
+}
+
+#[test]
 fn an_automaton_may_reach_its_cycle_late() {
     // This counts the free cells before the token, and gives up at the 24th.
     let next: Vec<i64> = (1..24).chain([-1]).flat_map(|longer| [0, longer]).collect();
@@ -215,6 +226,7 @@ fn fixed_steps_are_compared_for_every_size() {
         ([2, 1], [2, 1]),
         ([1, 40], [2, 0]),
         ([3, 0], [1, 41]),
+        ([4, 1], [1, 121]),
         ([0, 45], [1, 3]),
         ([0, 5], [0, 5]),
         ([1, 0], [1, 1]),
