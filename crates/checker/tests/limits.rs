@@ -124,6 +124,9 @@ fn limits_are_honoured() {
             let error = check_within(name, &text, memory);
             assert_eq!(error, Some(CheckError::OutOfMemory), "{name}");
         }
+        // Nor does it give up while most of its memory is unused.
+        let used = HEAP.peak_usage() - HEAP.current_usage();
+        assert!(used > 1 << 19, "{name} took only {used} bytes");
         for patience in [0, 10, 10_000] {
             let polls = AtomicUsize::new(0);
             let stop = &|| polls.fetch_add(1, Ordering::Relaxed) >= patience;
