@@ -11,12 +11,14 @@ permissions:
 jobs:
   check:
     runs-on: ubuntu-latest
+    container: rust:1.95-bookworm # Debian, for its Chromium
     timeout-minutes: 20
     steps:
       - uses: actions/checkout@v4
         with:
           fetch-depth: 0 # the summary compares two revisions
-      - run: rustup toolchain install 1.95 --profile minimal --component clippy,rustfmt && rustup override set 1.95
+      - run: rustup component add clippy rustfmt
+      - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - id: ci
         run: .ci/run
       # A failed test stops .ci/run before verify has marked the lines at fault.
