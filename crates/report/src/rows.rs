@@ -73,11 +73,17 @@ impl<'a, W: Write> Rows<'a, W> {
         Rows::new(conjecture, Output::Json(out))
     }
 
-    /// Writes the next row.
-    pub fn push(&mut self, row: Row) -> io::Result<()> {
+    /// Writes the header, unless it is written already. A table with no rows needs it too.
+    pub fn start(&mut self) -> io::Result<()> {
         if !std::mem::replace(&mut self.started, true) {
             self.write_cells(&self.columns.clone())?;
         }
+        Ok(())
+    }
+
+    /// Writes the next row.
+    pub fn push(&mut self, row: Row) -> io::Result<()> {
+        self.start()?;
         let entries: Vec<Value> = match (row.entry, &self.output) {
             (Entry::Answer(answer), _) => {
                 let outcome = Value::from(answer.outcome().to_string());

@@ -212,7 +212,11 @@ fn stream(session: &mut Session, table: &Conjecture, format: Format) -> Exit<Rep
         }
         go_on(&written)
     });
-    written.and_then(|()| rows.flush())?;
+    written?;
+    if report.is_ok() {
+        rows.start()?;
+    }
+    rows.flush()?;
     Ok(report?)
 }
 

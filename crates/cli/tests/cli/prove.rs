@@ -98,6 +98,7 @@ fn what_is_out_of_reach_is_undecided_with_its_reason() {
         (&["Γ(1,a;2a)"], "no unit multiplier"),
         (&["Γ(1,2;n^2)"], "not eventually periodic"),
         (&["nim(n)"], "only Kotzig's Nim"),
+        (&["modular_nim(3;n,n)"], "`modular_nim(3;n,n)`: proofs"),
         (&["Γ(4,7;n)", "--timeout", "50ms"], "out of time"),
         (&["Γ(4,7;n)", "--memory", "8MiB"], "out of memory"),
     ] {

@@ -41,6 +41,14 @@ fn sorted_rows(runs: &[Run]) -> Vec<&str> {
 }
 
 #[test]
+fn a_shard_with_no_rows_still_has_the_header() {
+    let one_row = ["table", "Γ(1,2;n)", "--range=n=3", "--format=csv"];
+    let mut tables = shards(&Project::new(), &one_row).map(|run| run.stdout);
+    tables.sort();
+    assert_eq!(tables, ["n,outcome\n", "n,outcome\n", "n,outcome\n3,P\n"]);
+}
+
+#[test]
 fn shards_solve_no_class_twice_and_merge_into_the_whole_table() {
     let project = Project::new();
     let whole = [with(&project, &CENSUS, &["--store=whole.db"]).exits(0)];

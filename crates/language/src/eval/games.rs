@@ -99,7 +99,7 @@ impl<'a> Evaluator<'a> {
         match function {
             Function::Kotzig => self.kotzig(arguments),
             Function::ModularNim => {
-                let rules = HeapRules::Modular(self.modulus(first)?);
+                let rules = HeapRules::Modular(self.modulus(first, span)?);
                 heap_game(rules, &self.heaps(&arguments[1..], span)?, span)
             }
             Function::Nim => heap_game(HeapRules::Nim, &self.heaps(arguments, span)?, span),
@@ -145,9 +145,9 @@ impl<'a> Evaluator<'a> {
         })))
     }
 
-    fn modulus(&mut self, expr: &'a Expr) -> Evaluated<NonZeroU64> {
+    fn modulus(&mut self, expr: &'a Expr, call: Span) -> Evaluated<NonZeroU64> {
         if self.piece.is_some() {
-            return Err(no_method(expr.span, "Kotzig's Nim"));
+            return Err(no_method(call, "Kotzig's Nim"));
         }
         let m = self.integer(expr)?;
         u64::try_from(m)
@@ -233,7 +233,8 @@ impl<'a> Evaluator<'a> {
     }
 
     fn census(&mut self, function: Function, arguments: &'a [Expr], span: Span) -> Evaluated {
-        let (m, heaps) = (self.modulus(&arguments[0])?, self.integer(&arguments[1])?);
+        let m = self.modulus(&arguments[0], span)?;
+        let heaps = self.integer(&arguments[1])?;
         let fitting = usize::try_from(heaps)
             .ok()
             .filter(|&heaps| heaps <= HeapGame::MAX_HEAPS);
