@@ -30,7 +30,7 @@ impl Source<'_> {
     }
 
     /// The names in it that are not built-in functions, each once, in order.
-    pub fn free_names(self) -> Result<Vec<String>, Box<Error>> {
+    pub fn names(self) -> Result<Vec<String>, Box<Error>> {
         let mut names = Vec::new();
         for (token, _) in tokens(self.id, self.text)? {
             if let Token::Name(name) = token

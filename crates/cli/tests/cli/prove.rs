@@ -79,6 +79,19 @@ fn grundy_values_are_those_of_the_definition() {
 }
 
 #[test]
+fn a_bound_name_is_not_a_parameter() {
+    prove(&["Γ(sum(i in 1..2: i), 5; n)"])
+        .exits(0)
+        .prints("is P iff n ≡ 1 (mod 2) and n ∉ {9, 11, 17}.");
+    prove(&["extended_nim(t: odd(t); n)"])
+        .exits(3)
+        .notes("only Kotzig's Nim");
+    prove(&["Γ(1, 2; sum(n in 1..2: n))"])
+        .exits(2)
+        .notes("this has none");
+}
+
+#[test]
 fn a_sign_makes_two_theorems_but_no_certificate() {
     prove(&["Γ(1,a;3a±1)"])
         .exits(0)

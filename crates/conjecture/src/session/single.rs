@@ -41,6 +41,25 @@ fn only(game: &str, ranges: Vec<(String, String)>) -> Result<Conjecture, Diagnos
     })
 }
 
+/// `game` over the parameters `names`, each at 1.
+fn family(game: &str, names: &[String]) -> Result<Conjecture, Diagnostic> {
+    let at_one = |name: &String| (name.clone(), "1".to_owned());
+    only(game, names.iter().map(at_one).collect())
+}
+
+/// The names that `game` depends on. Only parsing tells them from those it binds, as in a `sum`.
+fn parameters_of(game: &str) -> Result<Vec<String>, Diagnostic> {
+    let names = Source { id: 0, text: game }.names().unwrap_or_default();
+    let conjecture = family(game, &names)?;
+    let Subject::Game(expr) = &conjecture.subject else {
+        return Ok(names);
+    };
+    let used = conjecture.program.uses(expr).parameters;
+    // The sign of `±` comes after the names, and is not one of them.
+    let named = |(index, _): (usize, _)| names.get(index).cloned();
+    Ok(used.into_iter().filter_map(named).collect())
+}
+
 impl Session {
     /// The game that an expression without parameters stands for. The inner error is a limit that
     /// was reached on the way.
@@ -158,16 +177,8 @@ impl Session {
         game: &str,
         grundy: bool,
     ) -> Result<Vec<Result<Proof, String>>, Diagnostic> {
-        let names = Source { id: 0, text: game }
-            .free_names()
-            .unwrap_or_default();
-        let conjecture = only(
-            game,
-            names
-                .iter()
-                .map(|name| (name.clone(), "1".to_owned()))
-                .collect(),
-        )?;
+        let names = parameters_of(game)?;
+        let conjecture = family(game, &names)?;
         let (Subject::Game(expr), [name]) = (&conjecture.subject, &names[..]) else {
             let found = if names.is_empty() {
                 "none".to_owned()
