@@ -22,6 +22,7 @@
 mod budget;
 mod heaps;
 mod kotzig;
+pub mod one_heap;
 mod outcome;
 pub mod strategy;
 

@@ -1,0 +1,90 @@
+//! Octal and hexadecimal codes, as the literature prints them.
+
+use std::fmt;
+use std::str::FromStr;
+
+/// The rules of a take-and-break game, such as `0.77` for Kayles.
+///
+/// The digit in place k says what may be left of a heap once k tokens are taken from it: bit j allows
+/// exactly j heaps, none of them empty. The digit before the point is place 0.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Code {
+    /// From place 0. The last is not zero, unless it is the only one.
+    digits: Box<[u8]>,
+}
+
+/// Why a text is not a [`Code`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum CodeError {
+    /// There is no point, more than one, or no digit.
+    #[error("a code is digits with one point, such as 0.77, .3F or 4.7")]
+    Shape,
+    /// A character is not a hexadecimal digit.
+    #[error("`{0}` is not a digit of a code: those are 0 to 9 and A to F")]
+    Digit(char),
+    /// What stands before the point is not a way to split a heap.
+    #[error(
+        "only 0, 4, 8 or C can stand before the point: a move that takes nothing must split the heap"
+    )]
+    BeforePoint,
+    /// There are more than [`Code::MAX_PLACES`] places.
+    #[error("a code has at most {} digits after the point", Code::MAX_PLACES)]
+    TooLong,
+}
+
+impl Code {
+    /// The most digits after the point, not counting zeros at the end.
+    pub const MAX_PLACES: usize = 255;
+
+    /// The digits by place, starting with the one before the point. Zeros at the end are left out.
+    pub fn digits(&self) -> &[u8] {
+        &self.digits
+    }
+
+    /// The most heaps that one move can leave.
+    pub fn most_heaps(&self) -> usize {
+        let bits = self.digits.iter().fold(1, |all, digit| all | digit);
+        bits.ilog2() as usize
+    }
+}
+
+impl FromStr for Code {
+    type Err = CodeError;
+
+    /// Reads either case, and the raised point `·` of Winning Ways.
+    fn from_str(text: &str) -> Result<Self, CodeError> {
+        let parts: Vec<&str> = text.trim().split(['.', '·']).collect();
+        let (before, after) = match parts[..] {
+            [before, after] if !(before.is_empty() && after.is_empty()) => (before, after),
+            _ => return Err(CodeError::Shape),
+        };
+        let read = |part: &str| -> Result<Vec<u8>, CodeError> {
+            let digit = |c: char| c.to_digit(16).map(|d| d as u8).ok_or(CodeError::Digit(c));
+            part.chars().map(digit).collect()
+        };
+        let mut digits = match read(before)?[..] {
+            [] => vec![0],
+            [digit] if digit & 3 == 0 => vec![digit],
+            _ => return Err(CodeError::BeforePoint),
+        };
+        digits.extend(read(after.trim_end_matches('0'))?);
+        if digits.len() > Code::MAX_PLACES + 1 {
+            return Err(CodeError::TooLong);
+        }
+        Ok(Code {
+            digits: digits.into(),
+        })
+    }
+}
+
+impl fmt::Display for Code {
+    /// One digit before the point and at least one after it, in capitals: `0.3F`, `4.0`.
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{:X}.", self.digits[0])?;
+        match &self.digits[1..] {
+            [] => f.write_str("0"),
+            after => after.iter().try_for_each(|digit| write!(f, "{digit:X}")),
+        }
+    }
+}
