@@ -23,6 +23,7 @@ pub mod corpus;
 mod diagnostic;
 mod file;
 mod report;
+mod scope;
 mod session;
 mod statement;
 
@@ -31,5 +32,6 @@ pub use diagnostic::Diagnostic;
 pub use file::schema;
 pub use modnim_language::{Datum, Game, Position};
 pub use report::{Counterexample, Entry, Obstacle, Report, Row, Verdict};
+pub use scope::{Phrase, Scope};
 pub use session::{Engine, Move, Options, Outline, Progress, Session, Shard, Solution};
 pub use statement::{Expect, Statement, Status, Strategy};

@@ -95,6 +95,9 @@ pub struct Report {
     pub obstacle: Option<Obstacle>,
     /// Sentences on why the claim says less than it seems to.
     pub remarks: Vec<String>,
+    /// Further sentences of that kind. Snapshots do not hold them, so one may be added or reworded
+    /// without changing any snapshot.
+    pub notes: Vec<String>,
     /// How the strategy won, at each point where it did.
     pub victories: Vec<Victory>,
 }

@@ -71,7 +71,10 @@ impl Draft<'_> {
             (Some(own), Some(limit)) => Some(format!("({limit}) and ({own})")),
             (own, limit) => own.or(limit),
         };
-        let mut text = format!("status = \"computed\"\nnotes  = {}\n\n", multiline(&notes));
+        let mut text = format!(
+            "#:schema ./schema.json\n\nstatus = \"computed\"\nnotes  = {}\n\n",
+            multiline(&notes)
+        );
         let lines = [
             (key, Some(quoted(expression))),
             ("where", hypothesis.as_deref().map(quoted)),
@@ -89,16 +92,8 @@ impl Draft<'_> {
         {
             let _ = writeln!(text, "{key:6} = {value}");
         }
-        text += "\n[range]\n";
-        for (name, range) in ranges {
-            let is_bare = name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-            let _ = writeln!(
-                text,
-                "{} = {}",
-                if is_bare { name } else { quoted(&name) },
-                quoted(&range)
-            );
-        }
+        text += &section("define", &statement.definitions);
+        text += &section("range", &ranges);
         Some(text)
     }
 
@@ -188,6 +183,20 @@ fn shape(name: &str, pattern: &Pattern) -> String {
         "{shape} {} from {name} = {}, {exceptions}.",
         pattern.modulus, pattern.start
     )
+}
+
+/// A table of the file, unless it is empty.
+fn section(header: &str, entries: &[(String, String)]) -> String {
+    let mut text = String::new();
+    for (name, meaning) in entries {
+        if text.is_empty() {
+            let _ = writeln!(text, "\n[{header}]");
+        }
+        let is_bare = name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+        let key = if is_bare { name.clone() } else { quoted(name) };
+        let _ = writeln!(text, "{key} = {}", quoted(meaning));
+    }
+    text
 }
 
 fn quoted(text: &str) -> String {

@@ -1,3 +1,4 @@
+use std::path::Path;
 use std::time::Duration;
 
 use modnim_conjecture::{Conjecture, Engine};
@@ -5,6 +6,7 @@ use modnim_guess::{Guess, Patience, guess};
 use modnim_report::verdict::{extent, hindrance};
 
 use crate::exit::{Exit, Status};
+use crate::files;
 use crate::run::{self, Flags};
 use crate::terminal::{note, say};
 
@@ -14,7 +16,7 @@ use crate::terminal::{note, say};
     after_help = "Example:\n  modnim guess 'Γ(1,4;n)' --range n=1..100 > conjectures/steps-1-4.toml"
 )]
 pub struct Arguments {
-    /// A game, such as 'Γ(1,a;n)', or a number, such as 'p_count(m, 2)'
+    /// A game, such as 'Γ(1,a;n)', a number, such as 'p_count(m, 2)', or a conjecture file
     #[arg(value_name = "EXPR")]
     expression: String,
     /// A parameter and its values, such as n=1..100. The pattern runs along the last one given
@@ -33,7 +35,13 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, flags: &Flags) -> Exit {
     let hypothesis = arguments.hypothesis.as_deref();
-    let mut table = Conjecture::table(&arguments.expression, &arguments.ranges, hypothesis)?;
+    let path = Path::new(&arguments.expression);
+    let mut table = match path.extension() {
+        Some(extension) if extension.eq_ignore_ascii_case("toml") => {
+            Conjecture::table_of_file(&files::locate(path), &arguments.ranges, hypothesis)?
+        }
+        _ => Conjecture::table(&arguments.expression, &arguments.ranges, hypothesis)?,
+    };
     if arguments.grundy {
         table = table.with_grundy_values()?;
     }

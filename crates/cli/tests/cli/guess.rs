@@ -141,3 +141,19 @@ fn what_has_no_rows_is_refused() {
         .exits(2)
         .notes("at most 500 rows");
 }
+
+#[test]
+fn a_file_gives_its_table_and_keeps_its_definitions() {
+    let project = Project::new();
+    let file = "game = 'Γ(1, step(1); n)'\nclaim = 'N'\n\
+                [define]\n'step(i)' = 'i + 2'\n[range]\nn = '1..9'";
+    let run = project
+        .write("mine.toml", file)
+        .run(&["guess", "mine.toml", "--range", "n=1..30"])
+        .exits(0)
+        .prints("P <=> n ≡ 1, 3 (mod 6)")
+        .prints("n = \"1..30\"");
+    assert!(run.stdout.starts_with("#:schema ./schema.json\n"));
+    project.write("new.toml", &run.stdout);
+    project.run(&["verify", "new.toml"]).exits(0);
+}

@@ -10,7 +10,7 @@ use modnim_language::{Datum, Error, Expr, Program, Span};
 
 use crate::diagnostic::Diagnostic;
 use crate::file::{self, MOST_BYTES};
-use crate::statement::{Slot, Statement};
+use crate::statement::{Expect, Slot, Statement};
 use texts::Texts;
 
 /// What the table of a conjecture shows.
@@ -90,6 +90,39 @@ impl Conjecture {
         }
         statement.value = statement.game.take();
         Conjecture::new(statement)
+    }
+
+    /// The table of the file at `path`, without its claim. `ranges` replace those of the same
+    /// names, and `hypothesis` is added to the file's own.
+    pub fn table_of_file(
+        path: &Path,
+        ranges: &[(String, String)],
+        hypothesis: Option<&str>,
+    ) -> Result<Self, Diagnostic> {
+        let mut file = Conjecture::read(path)?;
+        if let Subject::Nothing = file.subject {
+            let error = Diagnostic::new(format!("{} has no table", path.display()));
+            return Err(error.with_hint("give it a `game` or a `value`"));
+        }
+        for (name, range) in ranges {
+            if (file.statement().ranges.iter()).all(|(known, _)| known != name) {
+                let error =
+                    Diagnostic::new(format!("{} has no parameter `{name}`", path.display()));
+                return Err(error.with_hint("`--range` replaces a line of `[range]`"));
+            }
+            file = file.with_range(name, range)?;
+        }
+        let mut statement = file.statement().clone();
+        (statement.claim, statement.prove, statement.strategy) = (None, None, None);
+        statement.expect = Expect::Holds;
+        statement.hypothesis = match (statement.hypothesis, hypothesis) {
+            (Some(own), Some(more)) => Some(format!("({own}) and ({more})")),
+            (own, more) => own.or(more.map(str::to_owned)),
+        };
+        Ok(Conjecture {
+            grundy: file.grundy,
+            ..Conjecture::new(statement)?
+        })
     }
 
     /// The same with another range for `parameter`, if it has a parameter of that name.

@@ -78,6 +78,7 @@ impl Session {
             counterexample: None,
             obstacle: None,
             remarks: Vec::new(),
+            notes: Vec::new(),
             victories: Vec::new(),
         };
         let (mut left_out, mut elsewhere, mut all_seen) = (0, 0u64, Sightings::default());

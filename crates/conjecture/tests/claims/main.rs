@@ -4,6 +4,7 @@ mod expressions;
 mod files;
 mod proofs;
 mod properties;
+mod scope;
 mod verdicts;
 
 use std::ops::ControlFlow;
