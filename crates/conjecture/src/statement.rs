@@ -28,7 +28,8 @@ pub struct Statement {
     pub claim: Option<String>,
     /// The verdict that the file expects.
     pub expect: Expect,
-    /// The parameter for all of whose values the claim is to be proved.
+    /// The parameter for all of whose values the claim is to be proved, or several with `, `
+    /// between them.
     pub prove: Option<String>,
     /// Whether it runs only on request.
     pub slow: bool,
@@ -36,6 +37,8 @@ pub struct Statement {
     pub ranges: Vec<(String, String)>,
     /// Each name or signature with its meaning.
     pub definitions: Vec<(String, String)>,
+    /// Each game of the file's own: its signature, and its options.
+    pub rules: Vec<(String, Vec<String>)>,
     /// The strategy that `wins` speaks of.
     pub strategy: Option<Strategy>,
 }
@@ -106,6 +109,9 @@ pub(crate) enum Slot {
     Range(usize),
     Signature(usize),
     Definition(usize),
+    Rule(usize),
+    /// A rule, and one of its options.
+    Option(usize, usize),
 }
 
 impl Statement {
@@ -122,6 +128,8 @@ impl Statement {
             Slot::Range(index) => self.ranges.get(index).map(|(_, range)| &**range),
             Slot::Signature(index) => self.definitions.get(index).map(|(name, _)| &**name),
             Slot::Definition(index) => self.definitions.get(index).map(|(_, body)| &**body),
+            Slot::Rule(index) => self.rules.get(index).map(|(signature, _)| &**signature),
+            Slot::Option(rule, index) => self.rules.get(rule)?.1.get(index).map(|text| &**text),
         }
     }
 }

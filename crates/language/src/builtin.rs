@@ -17,9 +17,18 @@ pub(crate) enum Fold {
     Lcm,
 }
 
+/// One of the three least numbers that say how a sequence repeats.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Repetition {
+    Period,
+    Preperiod,
+    Saltus,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Function {
     Fold(Fold),
+    Repetition(Repetition),
     Len,
     Abs,
     Floor,
@@ -38,6 +47,8 @@ pub(crate) enum Function {
     Nim,
     Misere,
     After,
+    Legal,
+    Options,
     IsP,
     IsN,
     Grundy,
@@ -68,7 +79,7 @@ impl Function {
         use Function::*;
         matches!(
             self,
-            IsP | IsN | Grundy | PPositions | MiserePPositions | PCount | MiserePCount
+            IsP | IsN | Grundy | Options | PPositions | MiserePPositions | PCount | MiserePCount
         )
     }
 }
@@ -84,6 +95,8 @@ pub(crate) enum Shape {
     Quantifier,
     /// A quantifier, or numbers and lists of them.
     QuantifierOrTerms,
+    /// `n: body`.
+    Sequence,
     /// `steps; n`.
     StepsThenSize,
     /// `m; heaps`.
@@ -120,6 +133,7 @@ pub(crate) const BUILTINS: &[Builtin] = {
     use Function::*;
     use Shape::*;
     use self::Fold as F;
+    use self::Repetition as R;
     &[
         row("all", Fold(F::All), Quantifier, "all(s in M: odd(s))"),
         row("any", Fold(F::Any), Quantifier, "any(0 <= j < n: n == 2^j)"),
@@ -151,6 +165,11 @@ pub(crate) const BUILTINS: &[Builtin] = {
         row("misere", Misere, Arguments(1, 1), "misere(Γ(1, 2; n))"),
         row("misère", Misere, Arguments(1, 1), "misère(Γ(1, 2; n))"),
         row("after", After, Arguments(2, 2), "after(Γ(2, -1; n), [2, 2, -1])"),
+        row("legal", Legal, Arguments(2, 2), "legal(Γ(2, -1; n), [2, 2, -1])"),
+        row("options", Options, Arguments(1, 1), "options(wythoff(x, y))"),
+        row("period", Repetition(R::Period), Sequence, "period(n: grundy(octal(0.77; n)))"),
+        row("preperiod", Repetition(R::Preperiod), Sequence, "preperiod(n: grundy(octal(0.77; n)))"),
+        row("saltus", Repetition(R::Saltus), Sequence, "saltus(n: grundy(all_but(2, 7, 9; n)))"),
         row("P", IsP, Arguments(1, 1), "P(Γ(1, 2; n))"),
         row("P2", IsP, Arguments(1, 1), "P2(Γ(1, 2; n))"),
         row("N", IsN, Arguments(1, 1), "N(Γ(1, 2; n))"),

@@ -1,5 +1,6 @@
 //! Text to tokens: typed by hand, pasted from a PDF, or pasted as LaTeX.
 
+use modnim_solver::{Settings, TUNED};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::error::{Error, Span};
@@ -20,7 +21,11 @@ pub(crate) fn tokens(source: usize, text: &str) -> Result<Vec<(Token, Span)>, Bo
     let mut tokens = Vec::new();
     while let Some(first) = lexer.rest().chars().next() {
         let start = lexer.at;
-        if let Some(token) = lexer.token(first)? {
+        if let [.., (Token::Name(name), _), (Token::Open, _)] = &tokens[..]
+            && let Some(code) = lexer.code(name)
+        {
+            tokens.push((code, lexer.since(start)));
+        } else if let Some(token) = lexer.token(first)? {
             tokens.push((token, lexer.since(start)));
         }
     }
@@ -102,6 +107,22 @@ impl<'a> Lexer<'a> {
         };
         let message = format!("unexpected character `{}`", first.escape_debug());
         Err(Error::new(self.since(start), message).hint(hint))
+    }
+
+    /// Reads a code such as `0.77` or `".3F"`, if one comes next and the game `name` takes one.
+    fn code(&mut self, name: &str) -> Option<Token> {
+        const QUOTES: [char; 6] = ['"', '\'', '“', '”', '‘', '’'];
+        (TUNED.iter()).find(|tuned| tuned.name == name && tuned.settings == Settings::Code)?;
+        let rest = self.rest();
+        let is_part = |c: char| c.is_alphanumeric() || ".·".contains(c) || QUOTES.contains(&c);
+        let written = &rest[..rest.find(|c| !is_part(c)).unwrap_or(rest.len())];
+        let is_marked = written.starts_with(QUOTES) || written.contains(['.', '·']);
+        let is_setting = rest[written.len()..].trim_start().starts_with(';');
+        if !is_marked || written.contains("..") || (written.contains('·') && !is_setting) {
+            return None;
+        }
+        self.at += written.len();
+        Some(Token::Code(written.trim_matches(QUOTES).to_owned()))
     }
 
     fn number(&mut self) -> Result<Token, Box<Error>> {

@@ -9,6 +9,7 @@ use crate::error::{Error, Span};
 use crate::lexer::tokens;
 use crate::limits::NAMES;
 use crate::parser::parse;
+use crate::rules::Rule;
 use crate::syntax::{Expr, Node};
 use crate::token::Token;
 
@@ -32,9 +33,13 @@ impl Source<'_> {
     /// The names in it that are not built-in functions, each once, in order.
     pub fn names(self) -> Result<Vec<String>, Box<Error>> {
         let mut names = Vec::new();
-        for (token, _) in tokens(self.id, self.text)? {
+        let mut tokens = tokens(self.id, self.text)?.into_iter().peekable();
+        while let Some((token, _)) = tokens.next() {
+            // The name of a game is one only before a bracket.
+            let is_called = matches!(tokens.peek(), Some((Token::Open, _)));
             if let Token::Name(name) = token
                 && builtin(&name).is_none_or(|known| known.function.is_about_play())
+                && !(is_called && Program::default().rule_name(&name).is_some())
                 && !names.contains(&name)
             {
                 names.push(name);
@@ -56,6 +61,7 @@ pub(crate) struct Definition {
 pub struct Program {
     pub(crate) parameters: Vec<String>,
     pub(crate) definitions: Vec<Definition>,
+    pub(crate) rules: Vec<Rule>,
     /// The parameter that `±` follows.
     pub(crate) sign: Option<usize>,
     pub(crate) strategy: Option<(Player, Expr)>,
@@ -199,11 +205,16 @@ impl Program {
     }
 
     fn is_taken(&self, name: &str) -> bool {
-        self.definition(name).is_some() || self.parameters.iter().any(|known| known == name)
+        self.definition(name).is_some()
+            || self.rules.iter().any(|rule| rule.name == name)
+            || self.parameters.iter().any(|known| known == name)
     }
 
     /// Reads `name` or `name(x, y)`.
-    fn signature(&self, source: Source) -> Result<(String, Vec<String>, Span), Box<Error>> {
+    pub(crate) fn signature(
+        &self,
+        source: Source,
+    ) -> Result<(String, Vec<String>, Span), Box<Error>> {
         let whole = Span {
             source: source.id,
             start: 0,
@@ -228,7 +239,9 @@ impl Program {
                 _ => return Err(malformed()),
             }
             refuse_reserved(name, *span)?;
-            if self.parameters.len() + self.definitions.len() + names.len() >= NAMES {
+            if self.parameters.len() + self.definitions.len() + self.rules.len() + names.len()
+                >= NAMES
+            {
                 return Err(Error::new(*span, "there are too many names")
                     .hint(format!("the limit is {NAMES}; put the values in a list")));
             }

@@ -1,7 +1,8 @@
 //! The tree of an expression, with every name already resolved.
 
-use crate::builtin::{Fold, Function};
+use crate::builtin::{Fold, Function, Repetition};
 use crate::error::Span;
+use crate::rules::RuleName;
 use crate::value::Value;
 
 /// A parsed expression.
@@ -39,6 +40,14 @@ pub(crate) enum Node {
     Quantifier(Fold, Vec<Expr>),
     /// The condition on the bound total, then the heaps.
     ExtendedNim(Vec<Expr>),
+    /// A game given by a rule or a tuned ruleset: how many of the arguments are settings, and the
+    /// settings followed by the position.
+    Rule(RuleName, usize, Vec<Expr>),
+    /// `item for x in list if condition`: the lists that the bound variables run over, the
+    /// condition, and last the item. An option of a rule may have no list.
+    Comprehension(Vec<Expr>),
+    /// `period(n: body)`. The body has one more local.
+    Repetition(Repetition, Box<Expr>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,7 +84,7 @@ impl Node {
     pub(crate) fn children(&self) -> &[Expr] {
         match self {
             Node::Constant(_) | Node::Parameter(_) | Node::Local(_) => &[],
-            Node::Not(only) => std::slice::from_ref(only),
+            Node::Not(only) | Node::Repetition(_, only) => std::slice::from_ref(only),
             Node::Arithmetic(_, pair)
             | Node::Member(pair)
             | Node::Logic(_, pair)
@@ -88,6 +97,8 @@ impl Node {
             | Node::List(all)
             | Node::Set(all)
             | Node::Quantifier(_, all)
+            | Node::Rule(_, _, all)
+            | Node::Comprehension(all)
             | Node::ExtendedNim(all) => all,
         }
     }
@@ -111,6 +122,8 @@ impl Expr {
             Node::Call(Kotzig | ModularNim | Nim | Misere | After, _) | Node::ExtendedNim(_) => {
                 true
             }
+            Node::Rule(..) => true,
+            Node::Arithmetic(Operator::Plus, terms) => terms.iter().any(Expr::is_game),
             Node::If(parts) => parts[1].is_game(),
             _ => false,
         }

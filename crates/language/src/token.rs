@@ -5,6 +5,8 @@
 pub(crate) enum Token {
     Number(i64),
     Name(String),
+    /// The code of an octal game, as in `0.77`, without any quotes.
+    Code(String),
     /// Raised digits, as in `n²`.
     Superscript(i64),
     Open,

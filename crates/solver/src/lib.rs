@@ -25,8 +25,10 @@ mod kotzig;
 pub mod one_heap;
 mod outcome;
 pub mod strategy;
+mod tuned;
 
 pub use budget::{Budget, Reservation, Undecided};
 pub use heaps::{HeapError, HeapGame, HeapRules, PPositions, Sieve, Totals};
 pub use kotzig::{Kotzig, KotzigError};
 pub use outcome::{Answer, Convention, Outcome, Question};
+pub use tuned::{Settings, TUNED, Tuned};

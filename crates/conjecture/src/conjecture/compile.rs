@@ -146,6 +146,9 @@ fn parse_all(texts: Texts) -> Result<Conjecture, Diagnostic> {
     for (signature, body) in all(Slot::Signature).zip(all(Slot::Definition)) {
         bodies.push((program.declare(signature).map_err(relay)?, body));
     }
+    for signature in all(Slot::Rule) {
+        program.declare_rule(signature).map_err(relay)?;
+    }
     let game = texts.source(Slot::Game);
     let signed = game.filter(|game| game.has_sign());
     if signed.is_some() && !program.declare_sign() {
@@ -163,6 +166,12 @@ fn parse_all(texts: Texts) -> Result<Conjecture, Diagnostic> {
     for (definition, body) in bodies {
         program.define(definition, body).map_err(relay)?;
     }
+    for rule in 0..statement.rules.len() {
+        for option in (0..).map_while(|index| texts.source(Slot::Option(rule, index))) {
+            program.add_option(rule, option).map_err(relay)?;
+        }
+    }
+    program.check_rules().map_err(relay)?;
 
     let parse = |slot| {
         texts

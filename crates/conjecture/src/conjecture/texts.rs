@@ -26,12 +26,17 @@ impl Texts {
             Slot::Claim,
             Slot::Play,
         ];
-        slots
-            .extend((0..statement.ranges.len()).flat_map(|i| [Slot::Parameter(i), Slot::Range(i)]));
         slots.extend(
             (0..statement.definitions.len())
                 .flat_map(|i| [Slot::Signature(i), Slot::Definition(i)]),
         );
+        for (rule, (_, options)) in statement.rules.iter().enumerate() {
+            slots.push(Slot::Rule(rule));
+            slots.extend((0..options.len()).map(|index| Slot::Option(rule, index)));
+        }
+        // These come last, so that statements which share their rules number them alike.
+        slots
+            .extend((0..statement.ranges.len()).flat_map(|i| [Slot::Parameter(i), Slot::Range(i)]));
         Texts {
             statement,
             origin,

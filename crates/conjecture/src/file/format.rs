@@ -1,11 +1,14 @@
 //! The keys of a conjecture file. The JSON Schema is generated from these types and comments.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
 use modnim_solver::strategy;
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
-use serde::Deserialize;
+use serde::de::value::SeqAccessDeserializer;
+use serde::de::{SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer};
 use toml::{Spanned, Value};
 
 use crate::statement::{Expect, Status};
@@ -40,9 +43,9 @@ pub(super) struct File {
     /// The expected verdict.
     #[schemars(with = "Option<Expect>")]
     pub expect: Option<Spanned<Expect>>,
-    /// A parameter's name: the claim is for all its values from the lower end up.
-    #[schemars(with = "Option<String>")]
-    pub prove: Option<Spanned<String>>,
+    /// A parameter's name, or an array of them: the claim is for all values from the lower ends up.
+    #[schemars(with = "Option<Texts>")]
+    pub prove: Option<Spanned<Lines>>,
     /// Run only when named, or with --slow.
     #[serde(default)]
     pub slow: bool,
@@ -54,6 +57,10 @@ pub(super) struct File {
     #[serde(default)]
     #[schemars(with = "BTreeMap<String, Expression>", skip_serializing)]
     pub define: Entries,
+    /// Games of your own, by their options: "take(n)" = ["take(n - k) for k in 1..3"].
+    #[serde(default)]
+    #[schemars(with = "BTreeMap<String, Texts>", skip_serializing)]
+    pub rules: BTreeMap<Spanned<String>, Spanned<Lines>>,
     /// The strategy that `wins` speaks of.
     pub strategy: Option<Strategy>,
 }
@@ -99,6 +106,54 @@ enum Expression {
     Integer(i64),
     Truth(bool),
     Array(Vec<Expression>),
+}
+
+/// One text in quotes, or an array of them.
+#[derive(JsonSchema)]
+#[schemars(untagged)]
+#[expect(dead_code, reason = "it only describes `Lines` to the schema")]
+enum Texts {
+    One(String),
+    Several(Vec<String>),
+}
+
+/// One text or an array of them. An untagged enum would lose the places in the array.
+pub(super) enum Lines {
+    One(String),
+    Several(Vec<Spanned<String>>),
+}
+
+impl<'de> Deserialize<'de> for Lines {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(LinesVisitor)
+    }
+}
+
+struct LinesVisitor;
+
+impl<'de> Visitor<'de> for LinesVisitor {
+    type Value = Lines;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a text in quotes, or an array of them")
+    }
+
+    fn visit_str<E>(self, text: &str) -> Result<Lines, E> {
+        Ok(Lines::One(text.to_owned()))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Lines, A::Error> {
+        Deserialize::deserialize(SeqAccessDeserializer::new(items)).map(Lines::Several)
+    }
+}
+
+/// The texts of `lines`, each with its place.
+pub(super) fn texts(lines: Spanned<Lines>) -> Vec<Spanned<String>> {
+    let place = lines.span();
+    match lines.into_inner() {
+        Lines::One(text) => vec![Spanned::new(place, text)],
+        Lines::Several(texts) => texts,
+    }
 }
 
 /// The keys that `T` takes.

@@ -51,11 +51,17 @@ pub(super) fn check(origin: &Origin, file: &DeTable) -> Result<(), Diagnostic> {
     known_keys(origin, file, &top)?;
     for (name, value) in file {
         swallowed_latex(origin, value)?;
-        if name.get_ref() == "prove" && !value.get_ref().is_str() {
+        let is_names = |names: &[Spanned<DeValue>]| {
+            !names.is_empty() && names.iter().all(|name| name.get_ref().is_str())
+        };
+        if name.get_ref() == "prove"
+            && !value.get_ref().is_str()
+            && !(value.get_ref().as_array()).is_some_and(|names| is_names(names))
+        {
             return Err(origin.error(
                 value.span(),
                 "`prove` names a parameter",
-                "write `prove = \"n\"`",
+                "write `prove = \"n\"`, or `prove = [\"x\", \"y\"]` for several",
             ));
         }
         let Some(section) = value.get_ref().as_table() else {
@@ -63,7 +69,8 @@ pub(super) fn check(origin: &Origin, file: &DeTable) -> Result<(), Diagnostic> {
         };
         if let Some(key) = section
             .keys()
-            .find(|key| top.iter().any(|top| top == key.get_ref()))
+            // Files may have a parameter or a definition called `rules`.
+            .find(|key| key.get_ref() != "rules" && top.iter().any(|top| top == key.get_ref()))
         {
             let message = format!(
                 "`{}` stands below `[{}]`, so TOML puts it in that table",

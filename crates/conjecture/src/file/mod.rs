@@ -15,7 +15,7 @@ pub use format::schema;
 
 use crate::diagnostic::{Diagnostic, Excerpt};
 use crate::statement::{Slot, Statement, Strategy};
-use format::{Entries, File};
+use format::{Entries, File, texts};
 
 /// The largest conjecture file, in bytes.
 pub(crate) const MOST_BYTES: usize = 1 << 20;
@@ -153,7 +153,14 @@ pub(crate) fn read(name: &str, text: &str) -> Result<(Statement, Origin), Diagno
         value: text(Slot::Value, file.value),
         hypothesis: text(Slot::Hypothesis, file.r#where),
         claim: text(Slot::Claim, file.claim),
-        prove: text(Slot::Prove, file.prove),
+        prove: text(
+            Slot::Prove,
+            file.prove.map(|names| {
+                let place = names.span();
+                let names: Vec<_> = texts(names).into_iter().map(Spanned::into_inner).collect();
+                Spanned::new(place, names.join(", "))
+            }),
+        ),
         slow: file.slow,
         ..Statement::default()
     };
@@ -163,6 +170,14 @@ pub(crate) fn read(name: &str, text: &str) -> Result<(Statement, Origin), Diagno
         .unwrap_or_default();
     statement.ranges = origin.entries(file.range, Slot::Parameter, Slot::Range)?;
     statement.definitions = origin.entries(file.define, Slot::Signature, Slot::Definition)?;
+    let mut rules = Vec::from_iter(file.rules);
+    rules.sort_by_key(|(signature, _)| signature.span().start);
+    for (rule, (signature, options)) in rules.into_iter().enumerate() {
+        let signature = origin.placed(Slot::Rule(rule), signature);
+        let options = (texts(options).into_iter().enumerate())
+            .map(|(index, option)| origin.placed(Slot::Option(rule, index), option));
+        statement.rules.push((signature, options.collect()));
+    }
     if let Some(strategy) = file.strategy {
         statement.strategy = Some(Strategy {
             player: strategy.player.into(),

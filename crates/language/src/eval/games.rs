@@ -89,6 +89,16 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    pub(super) fn rule(
+        &mut self,
+        _: crate::rules::RuleName,
+        _: usize,
+        _: &'a [Expr],
+        span: Span,
+    ) -> Evaluated {
+        Err(no_method(span, "Kotzig's Nim"))
+    }
+
     pub(super) fn gaming(
         &mut self,
         function: Function,

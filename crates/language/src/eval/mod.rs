@@ -252,6 +252,9 @@ impl<'a> Evaluator<'a> {
             Node::Interval(parts) => self.interval(parts),
             Node::Quantifier(fold, parts) => self.quantifier(*fold, parts, span),
             Node::ExtendedNim(parts) => self.extended_nim(&parts[0], &parts[1..], span),
+            Node::Rule(rule, settings, arguments) => self.rule(*rule, *settings, arguments, span),
+            Node::Comprehension(parts) => self.comprehension(parts, span),
+            Node::Repetition(..) => Err(piece::no_method(span, "games")),
         }
     }
 

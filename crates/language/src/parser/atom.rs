@@ -35,6 +35,11 @@ impl Parser<'_> {
             Token::Name(name) => self.named(&name, start)?,
             Token::Xor if self.peek() == &Token::Open => self.named("xor", start)?,
             Token::Open if self.peek() != &Token::Mod => return self.bracketed(start),
+            Token::OpenBracket if !self.fors_ahead().is_empty() => {
+                let list = self.comprehension()?;
+                self.expect(&Token::CloseBracket, "`,`, `if` or `]`")?;
+                list
+            }
             Token::OpenBracket => list(self.items(&Token::CloseBracket, "`,` or `]`")?),
             Token::OpenBrace => set(self.items(&Token::CloseBrace, "`,` or `}`")?),
             Token::Frac => {

@@ -1,9 +1,12 @@
 //! Names, and the arguments of calls, quantifiers and games.
 
+use modnim_solver::TUNED;
+
 use super::{Parsed, Parser, integer};
 use crate::builtin::{BUILTINS, Builtin, Fold, Function, Shape, builtin};
 use crate::error::{Error, Span, nearest};
 use crate::program::refuse_reserved;
+use crate::rules::NAMED_GAMES;
 use crate::syntax::{Expr, Node, Operator};
 use crate::token::Token;
 use crate::value::Value;
@@ -17,6 +20,9 @@ impl Parser<'_> {
         if let Some(index) = self.program.definition(name) {
             return self.defined(index, span);
         }
+        if let Some(rule) = self.program.rule_name(name) {
+            return self.rule_call(rule, name, span);
+        }
         match (builtin(name), name) {
             (Some(builtin), _) => self.builtin(builtin, span),
             (None, "true" | "false") => Ok(Node::Constant(Value::Truth(name == "true"))),
@@ -24,7 +30,7 @@ impl Parser<'_> {
         }
     }
 
-    fn variable(&self, name: &str) -> Option<Node> {
+    pub(super) fn variable(&self, name: &str) -> Option<Node> {
         let local = self.locals.iter().rposition(|known| known == name);
         let parameter = || {
             self.program
@@ -51,10 +57,13 @@ impl Parser<'_> {
             .locals
             .iter()
             .chain(&self.program.parameters)
-            .chain(definitions);
+            .chain(definitions)
+            .chain(self.program.rules.iter().map(|rule| &rule.name));
         let names = own
             .map(String::as_str)
-            .chain(BUILTINS.iter().map(|known| known.name));
+            .chain(BUILTINS.iter().map(|known| known.name))
+            .chain(NAMED_GAMES.iter().map(|game| game.name()))
+            .chain(TUNED.iter().map(|tuned| tuned.name));
         let hint = if name == "game" || name == "value" {
             format!("give the file a `{name} = \"…\"`")
         } else if letters.len() < 9 && letters.iter().all(is_known) {
@@ -130,6 +139,12 @@ impl Parser<'_> {
             (Shape::Quantifier, _) => {
                 return Err(misused(span, "needs a variable, a `:` and a body"));
             }
+            (_, Function::Repetition(repetition)) => {
+                if self.ahead(1) != &Token::Colon {
+                    return Err(misused(span, "needs a variable, a `:` and a sequence"));
+                }
+                Node::Repetition(repetition, Box::new(self.with_one_variable()?))
+            }
             (Shape::StepsThenSize, _) => {
                 let mut arguments = self.separated(Self::expression)?;
                 semicolon(self)?;
@@ -146,11 +161,7 @@ impl Parser<'_> {
                 if self.ahead(1) != &Token::Colon {
                     return Err(misused(span, "needs a name for the total, then a `:`"));
                 }
-                let total = self.bound_name()?;
-                self.at += 1;
-                self.locals.push(total);
-                let mut parts = vec![self.expression()?];
-                self.locals.pop();
+                let mut parts = vec![self.with_one_variable()?];
                 semicolon(self)?;
                 parts.extend(self.separated(Self::expression)?);
                 Node::ExtendedNim(parts)
@@ -213,9 +224,30 @@ impl Parser<'_> {
         Ok(name)
     }
 
+    /// `x: body`, as the body.
+    fn with_one_variable(&mut self) -> Parsed {
+        let name = self.bound_name()?;
+        self.at += 1;
+        self.locals.push(name);
+        let body = self.expression()?;
+        self.locals.pop();
+        Ok(body)
+    }
+
     fn quantifier(&mut self, fold: Fold) -> Parsed<Node> {
         let (outer, nesting) = (self.locals.len(), self.nesting);
-        let mut parts = self.separated(|parser| {
+        let mut parts = self.binders()?;
+        self.expect(&Token::Colon, "`,` or `:`")?;
+        parts.push(self.expression()?);
+        self.locals.truncate(outer);
+        self.nesting = nesting;
+        Ok(Node::Quantifier(fold, parts))
+    }
+
+    /// The lists that some variables run over. It leaves the variables bound.
+    pub(super) fn binders(&mut self) -> Parsed<Vec<Expr>> {
+        let outer = self.locals.len();
+        self.separated(|parser| {
             let start = parser.here();
             let (name, list) = parser.nested(Self::binder)?;
             if parser.locals[outer..].contains(&name) {
@@ -228,12 +260,7 @@ impl Parser<'_> {
             // Each variable is one more loop inside the last.
             parser.nesting += 1;
             Ok(list)
-        })?;
-        self.expect(&Token::Colon, "`,` or `:`")?;
-        parts.push(self.expression()?);
-        self.locals.truncate(outer);
-        self.nesting = nesting;
-        Ok(Node::Quantifier(fold, parts))
+        })
     }
 
     /// `x in list` or `lo <= x < hi`, as the variable and the list it runs over.

@@ -7,6 +7,7 @@ mod arithmetic;
 mod atom;
 mod call;
 mod logic;
+mod rules;
 
 use crate::error::{Error, Span};
 use crate::lexer::tokens;
@@ -19,6 +20,23 @@ use crate::value::Value;
 type Parsed<T = Expr> = Result<T, Box<Error>>;
 
 pub(crate) fn parse(program: &Program, source: Source, locals: Vec<String>) -> Parsed {
+    parse_whole(program, source, locals, |parser| parser.expression())
+}
+
+/// One line of a rule: `GAME for … if …`.
+pub(crate) fn parse_option(program: &Program, source: Source, locals: Vec<String>) -> Parsed {
+    parse_whole(program, source, locals, |parser| {
+        let (start, option) = (parser.here(), parser.comprehension()?);
+        parser.finish(start, option)
+    })
+}
+
+fn parse_whole(
+    program: &Program,
+    source: Source,
+    locals: Vec<String>,
+    read: fn(&mut Parser) -> Parsed,
+) -> Parsed {
     let mut parser = Parser {
         program,
         text: source.text,
@@ -28,7 +46,7 @@ pub(crate) fn parse(program: &Program, source: Source, locals: Vec<String>) -> P
         nesting: 0,
         residue_sign: None,
     };
-    let expr = parser.expression()?;
+    let expr = read(&mut parser)?;
     parser.expect(&Token::End, "an operator or the end of the expression")?;
     Ok(expr)
 }
