@@ -1,17 +1,6 @@
-//! Text and pictures for games and verdicts.
+//! Text and pictures for games and verdicts: the four crates that render, under one name.
 
-mod board;
-pub mod json;
-pub mod line;
-pub mod markdown;
-pub mod picture;
-pub mod play;
-pub mod position;
-pub mod results;
-pub mod review;
-pub mod rows;
-pub mod site;
-pub mod snapshot;
-pub mod strategy;
-pub mod table;
-pub mod verdict;
+pub use modnim_site::*;
+pub use modnim_snapshot::*;
+pub use modnim_table::*;
+pub use modnim_text::*;

@@ -6,7 +6,7 @@ use std::iter::zip;
 use modnim_conjecture::{Conjecture, Entry, Row};
 use serde_json::Value;
 
-use crate::json;
+use modnim_text::json;
 
 /// The least width of a column of text.
 pub(crate) const LEAST_WIDTH: usize = 4;

@@ -9,7 +9,7 @@ use modnim_conjecture::Diagnostic;
 
 use super::grid::{self, Slice};
 use super::{Cell, Table, widest};
-pub(crate) use panels::sparkline;
+pub use panels::sparkline;
 use tiles::{Shade, Tile};
 
 /// The most points of a table with one coordinate.
@@ -21,15 +21,16 @@ const LINE: usize = 18;
 const SHELF: usize = 1100;
 
 /// A part of a picture, with its top left corner at the origin.
-pub(crate) struct Drawing {
-    pub(crate) width: usize,
+pub struct Drawing {
+    /// In pixels.
+    pub width: usize,
     height: usize,
     markup: Markup,
 }
 
 impl Drawing {
     /// An `svg` element, which a screen reader calls `name`.
-    pub(crate) fn svg(&self, name: &str) -> Markup {
+    pub fn svg(&self, name: &str) -> Markup {
         html! {
             svg xmlns="http://www.w3.org/2000/svg" role="img" aria-label=(name)
                 width=(self.width) height=(self.height) viewBox={ "0 0 " (self.width) " " (self.height) }
@@ -79,12 +80,13 @@ impl Drawing {
 }
 
 /// A table, or a part of one, drawn.
-pub(crate) struct Figure {
-    pub(crate) panels: Vec<Drawing>,
+pub struct Figure {
+    /// Its parts, which may stand side by side or one under another.
+    pub panels: Vec<Drawing>,
     /// Each kind of cell with its meaning.
-    pub(crate) legend: Vec<(Drawing, &'static str)>,
+    pub legend: Vec<(Drawing, &'static str)>,
     /// How many points it shows.
-    pub(crate) points: usize,
+    pub points: usize,
 }
 
 impl Figure {
@@ -117,7 +119,7 @@ impl Figure {
 
     /// As much of `table` as suits a page, if it can be drawn at all. Unless it `is_whole`, it
     /// lacks some of the conjecture's points.
-    pub(crate) fn excerpt(table: &Table, is_whole: bool) -> Option<Figure> {
+    pub fn excerpt(table: &Table, is_whole: bool) -> Option<Figure> {
         let is_drawable = table.cells.iter().any(Cell::is_decided)
             && !table.conjecture.parameters().is_empty()
             && widest(table.cells.iter().map(Cell::symbol)) <= 24;

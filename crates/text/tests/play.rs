@@ -1,11 +1,11 @@
 //! A person against perfect play, with typed input given as bytes.
 
-use modnim_report::line::WinningOption;
-use modnim_report::play::Match;
-use modnim_report::position::{Cycle, Position};
 use modnim_solver::Convention::{self, Misere, Normal};
 use modnim_solver::strategy::Side::{self, First, Second};
 use modnim_solver::{Budget, HeapGame, HeapRules, Kotzig, Outcome, Question, Undecided};
+use modnim_text::line::WinningOption;
+use modnim_text::play::Match;
+use modnim_text::position::{Cycle, Position};
 
 fn transcript<P: Position>(
     start: P,

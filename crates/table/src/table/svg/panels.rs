@@ -175,7 +175,7 @@ fn row_length(cells: &[Cell], most: usize) -> usize {
 }
 
 /// The first outcomes of a family with one parameter, small enough for a line of text.
-pub(crate) fn sparkline(table: &Table) -> Option<Drawing> {
+pub fn sparkline(table: &Table) -> Option<Drawing> {
     let cells = &table.cells[..table.cells.len().min(48)];
     let is_a_family = cells.iter().all(|cell| {
         cell.outcome().is_some() && matches!(&cell.point[..], [value] if value.integer().is_some())

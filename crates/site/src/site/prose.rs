@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use crate::verdict::one_line;
+use modnim_text::verdict::one_line;
 
 /// How the style sheet shows these. Longer ones come first.
 const SIGNS: [(&str, &str); 7] = [

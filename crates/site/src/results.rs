@@ -4,9 +4,9 @@ use std::fmt::Write;
 
 use modnim_conjecture::{Conjecture, Status, Verdict};
 
-use crate::markdown::{code, text};
-use crate::snapshot::Snapshot;
-use crate::verdict::counted;
+use modnim_snapshot::snapshot::Snapshot;
+use modnim_text::markdown::{code, text};
+use modnim_text::verdict::counted;
 
 /// Each verdict with its heading and its meaning.
 const SECTIONS: [(Verdict, &str, &str); 4] = [

@@ -1,6 +1,6 @@
 //! One thing that a reviewer is told.
 
-use crate::markdown::code;
+use modnim_text::markdown::code;
 
 /// The most characters of a user's text that are shown.
 const LONGEST: usize = 240;
@@ -126,7 +126,7 @@ impl Tally {
             0 => String::new(),
             rest => format!(" and {rest} more"),
         };
-        let count = crate::verdict::counted(self.count, noun);
+        let count = modnim_text::verdict::counted(self.count, noun);
         let sentence = format!("{count} {event}: {}{rest}.", self.examples.join(", "));
         (self.count > 0).then(|| Finding::new(kind, sentence))
     }

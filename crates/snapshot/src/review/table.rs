@@ -6,9 +6,9 @@ use modnim_solver::{Answer, Outcome};
 
 use super::finding::{Finding, Kind, Tally};
 use super::points::{key, points};
-use crate::markdown::text;
 use crate::snapshot::{Cell, Snapshot, Table};
-use crate::verdict::counted;
+use modnim_text::markdown::text;
+use modnim_text::verdict::counted;
 
 const N: Cell = Cell::Answer(Answer::Outcome(Outcome::N));
 

@@ -7,8 +7,8 @@ use modnim_conjecture::{Conjecture, Session, Statement, Verdict};
 
 use super::finding::{Finding, Kind, Tally, clipped};
 use super::points::{key, points};
-use crate::markdown::{code, text};
 use crate::snapshot::{Snapshot, fields};
+use modnim_text::markdown::{code, text};
 
 pub(super) fn differences(old: &Snapshot, new: &Snapshot, session: &mut Session) -> Vec<Finding> {
     use Verdict::{Holds, Proved, Table};

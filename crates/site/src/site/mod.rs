@@ -16,9 +16,9 @@ use maud::{Markup, html};
 use modnim_conjecture::{Conjecture, Diagnostic, Report, Verdict};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::snapshot::Snapshot;
-use crate::table::Table;
 pub use atlas::Atlas;
+use modnim_snapshot::snapshot::Snapshot;
+use modnim_table::table::Table;
 pub use page::{Page, is_own};
 
 /// The page to open first.

@@ -15,8 +15,8 @@ use modnim_conjecture::{Conjecture, Expect, Report, Row, Statement};
 use modnim_solver::strategy::Player;
 use similar::TextDiff;
 
-use crate::strategy::left_to_best;
-use crate::verdict::one_line;
+use modnim_text::strategy::left_to_best;
+use modnim_text::verdict::one_line;
 pub use read::{ReadError, Snapshot};
 pub use rows::{Cell, Listed, Listing, Rest, Table};
 use table::Tabulator;

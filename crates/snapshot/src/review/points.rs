@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use modnim_conjecture::{Conjecture, Session, Statement};
 
-use crate::verdict::hindrance;
+use modnim_text::verdict::hindrance;
 
 /// The most points that are held in memory, and about the most bytes that they take as text.
 const MOST_POINTS: usize = 4_000_000;

@@ -4,8 +4,8 @@ use std::iter::zip;
 
 use super::grid::Slice;
 use super::{Cell, Table, widths};
-use crate::markdown::{code, text};
 use crate::rows::padded;
+use modnim_text::markdown::{code, text};
 
 /// The columns of a grid that a page shows without scrolling.
 const COLUMNS: usize = 20;

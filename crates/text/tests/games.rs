@@ -2,12 +2,12 @@
 
 use std::convert::Infallible;
 
-use modnim_report::line::Line;
-use modnim_report::position::{Cycle, Position};
-use modnim_report::{picture, strategy};
 use modnim_solver::Convention::{self, Misere, Normal};
 use modnim_solver::strategy::{Choice, Player, Refutation, Trial, Victory, View, check};
 use modnim_solver::{Budget, HeapGame, HeapRules, Kotzig, Outcome, Question};
+use modnim_text::line::Line;
+use modnim_text::position::{Cycle, Position};
+use modnim_text::{picture, strategy};
 
 fn cycle(steps: &[i64], n: u64, played: &[i64]) -> Cycle {
     let start = Kotzig::new(steps.iter().copied(), n).unwrap();

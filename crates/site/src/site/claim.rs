@@ -6,12 +6,12 @@ use modnim_conjecture::{Conjecture, Counterexample, Expect, Report, Statement, V
 use super::prose::{formula, grouped, many, paragraphs, sentence};
 use super::statement::{gist, terms};
 use super::{Finding, Standing, index};
-use crate::picture;
-use crate::snapshot::Snapshot;
-use crate::strategy::left_to_best;
-use crate::table::Table;
-use crate::table::svg::{Figure, sparkline};
-use crate::verdict::{details, hindrance, one_line, quoted};
+use modnim_snapshot::snapshot::Snapshot;
+use modnim_table::table::Table;
+use modnim_table::table::svg::{Figure, sparkline};
+use modnim_text::picture;
+use modnim_text::strategy::left_to_best;
+use modnim_text::verdict::{details, hindrance, one_line, quoted};
 
 /// The largest cycle on which a losing game can still be followed.
 const LARGEST_DRAWN: u64 = 80;
@@ -40,7 +40,7 @@ impl<'a> Claim<'a> {
 
     fn conjecture(&self) -> Option<&'a Conjecture> {
         match self.finding {
-            Finding::Checked(table, _) => Some(table.conjecture),
+            Finding::Checked(table, _) => Some(table.conjecture()),
             Finding::LeftOut(conjecture, _) => Some(conjecture),
             Finding::Error(_) => None,
         }
@@ -52,7 +52,7 @@ impl<'a> Claim<'a> {
 
     fn conclusion(&self) -> Option<Conclusion> {
         match self.finding {
-            Finding::Checked(table, report) => Some(computed(table.conjecture, report)),
+            Finding::Checked(table, report) => Some(computed(table.conjecture(), report)),
             Finding::LeftOut(_, snapshot) => snapshot.map(recorded),
             Finding::Error(_) => None,
         }
@@ -125,7 +125,7 @@ impl<'a> Claim<'a> {
             section #verdict { p { (self.badges()) } (self.verdict()) }
             @if let Finding::Checked(table, report) = self.finding {
                 @if let Some(found) = &report.counterexample {
-                    (counterexample(table.conjecture, report, found))
+                    (counterexample(table.conjecture(), report, found))
                 }
             }
             @if let Some(notes) = statement.and_then(|statement| statement.notes.as_ref()) {
@@ -271,7 +271,7 @@ fn counterexample(conjecture: &Conjecture, report: &Report, found: &Counterexamp
 }
 
 fn figure(table: &Table, report: &Report) -> Markup {
-    let is_whole = report.obstacle.is_none() && table.cells.len() as u64 == report.checked;
+    let is_whole = report.obstacle.is_none() && table.points() as u64 == report.checked;
     let Some(figure) = Figure::excerpt(table, is_whole) else {
         return Markup::default();
     };

@@ -5,8 +5,8 @@ use std::fmt::{self, Display, Formatter};
 
 use super::finding::{Kind, clipped};
 use super::{Change, Review};
-use crate::markdown::{code, text};
-use crate::verdict::counted;
+use modnim_text::markdown::{code, text};
+use modnim_text::verdict::counted;
 
 /// In each section: the snapshots that are described, and those that are only named after them.
 const DESCRIBED: usize = 15;

@@ -4,14 +4,14 @@ mod bfile;
 mod grid;
 mod latex;
 mod markdown;
-pub(crate) mod svg;
+pub mod svg;
 mod text;
 
 use modnim_conjecture::{Conjecture, Datum, Diagnostic, Entry, Outline, Row};
 use modnim_solver::{Answer, Outcome};
 
 use crate::rows::columns;
-use crate::verdict::one_line;
+use modnim_text::verdict::one_line;
 
 /// The most points that a [`Table`] holds.
 pub const MOST_POINTS: usize = 250_000;
@@ -127,6 +127,16 @@ impl<'a> Table<'a> {
             cells: cells.collect(),
             on_heaps: outline.on_heaps,
         }
+    }
+
+    /// What it is the table of.
+    pub fn conjecture(&self) -> &'a Conjecture {
+        self.conjecture
+    }
+
+    /// How many points it holds.
+    pub fn points(&self) -> usize {
+        self.cells.len()
     }
 
     /// Adds the next row, unless it has [`MOST_POINTS`].

@@ -10,10 +10,10 @@ mod table;
 
 use modnim_conjecture::Session;
 
-use crate::markdown::{code, text};
 use crate::snapshot::{ReadError, Snapshot};
-use crate::verdict::counted;
 use finding::{Finding, Kind, clipped};
+use modnim_text::markdown::{code, text};
+use modnim_text::verdict::counted;
 
 /// One side of a comparison: `None` if there is no such file.
 pub type Side = Option<Result<Snapshot, ReadError>>;

@@ -1,0 +1,4 @@
+//! What a folder of conjecture files shows: as a site, and as one page of results.
+
+pub mod results;
+pub mod site;

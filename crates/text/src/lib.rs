@@ -1,0 +1,11 @@
+//! Words, JSON and pictures for games and verdicts.
+
+mod board;
+pub mod json;
+pub mod line;
+pub mod markdown;
+pub mod picture;
+pub mod play;
+pub mod position;
+pub mod strategy;
+pub mod verdict;
