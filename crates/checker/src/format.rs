@@ -10,7 +10,7 @@ use crate::error::{Result, refuse, require};
 use crate::limits::Budget;
 use crate::mark::Question;
 
-const FORMAT: &str = "modnim-certificate";
+pub const FORMAT: &str = "modnim-certificate";
 const VERSION: u64 = 1;
 
 /// `[a, b]` is the linear form a·t + b.
@@ -106,16 +106,33 @@ pub struct Lap {
     pub forward: Automaton,
 }
 
+pub fn lines(text: &str) -> Lines<'_> {
+    text.trim_start_matches('\u{feff}').trim_end().lines()
+}
+
+pub fn version(text: &str, budget: &Budget) -> Result<u64> {
+    let line = lines(text).next().unwrap_or_default();
+    budget.afford(line.len().saturating_mul(4))?;
+    match serde_json::from_str::<Header>(line) {
+        Ok(header) if header.format == FORMAT => Ok(header.version),
+        Err(error) if line.contains(FORMAT) => explain(&error),
+        _ => refuse!(Malformed, "this is not a modnim certificate"),
+    }
+}
+
+pub fn length_fault(present: usize, expected: usize) -> &'static str {
+    if present < expected {
+        "is cut short"
+    } else {
+        "is too long"
+    }
+}
+
 /// The statement, and the lines of the games.
 pub fn read_statement<'a>(text: &'a str, budget: &mut Budget) -> Result<(Statement, Lines<'a>)> {
-    let mut lines = text.trim_start_matches('\u{feff}').trim_end().lines();
+    let version = version(text, budget)?;
+    let mut lines = lines(text);
     let line = lines.next().unwrap_or_default();
-    budget.afford(line.len().saturating_mul(4))?;
-    let version = match serde_json::from_str::<Header>(line) {
-        Ok(header) if header.format == FORMAT => header.version,
-        Err(error) if line.contains(FORMAT) => return explain(&error),
-        _ => refuse!(Malformed, "this is not a modnim certificate"),
-    };
     require!(
         version == VERSION,
         Malformed,
@@ -125,11 +142,7 @@ pub fn read_statement<'a>(text: &'a str, budget: &mut Budget) -> Result<(Stateme
     let statement: Statement = read(line, 100, 32, budget)?;
     let (expected, present) = (statement.games, lines.clone().count());
     if present != expected {
-        let fault = if present < expected {
-            "is cut short"
-        } else {
-            "is too long"
-        };
+        let fault = length_fault(present, expected);
         refuse!(
             Malformed,
             "the file {fault}: `games` is {expected}, and {present} lines follow"
@@ -144,7 +157,7 @@ pub fn read_game(line: &str, budget: &mut Budget) -> Result<GameLine> {
 
 /// Nothing in a file is a count to allocate by, so memory grows only with the text: by at most
 /// `peak` bytes for each of its bytes while it is parsed, and `kept` while it is in use.
-fn read<T: DeserializeOwned>(
+pub fn read<T: DeserializeOwned>(
     line: &str,
     peak: usize,
     kept: usize,

@@ -33,6 +33,9 @@
 mod algebra;
 mod automaton;
 mod backward;
+mod certificate;
+mod certified;
+pub mod claim;
 mod class;
 mod error;
 mod explore;
@@ -45,6 +48,7 @@ mod mark;
 mod periodic;
 mod print;
 mod reduction;
+mod refusal;
 mod support;
 mod theorem;
 mod words;
@@ -53,8 +57,11 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 pub use algebra::{Family, Linear};
+pub use certificate::Certificate;
+pub use certified::Certified;
 pub use error::CheckError;
 pub use limits::Limits;
+pub use refusal::Refusal;
 pub use theorem::{Subject, Theorem};
 
 use error::Result;
@@ -66,6 +73,11 @@ pub fn check(text: &str, limits: &Limits) -> Result<Theorem> {
     check_with(text, limits, |line, budget| {
         Game::check(line, budget).map(Arc::new)
     })
+}
+
+/// The version of the certificate `text`: [`check`] reads 1, and [`Checker::check_claims`] reads 2.
+pub fn version(text: &str, limits: &Limits) -> Result<u64> {
+    format::version(text, &Budget::new(limits))
 }
 
 /// Checks many certificates, and a game line that several of them share only once.
@@ -87,6 +99,19 @@ impl Checker {
             let game = Arc::new(Game::check(line, budget)?);
             self.accepted().insert(line.into(), game.clone());
             Ok(game)
+        })
+    }
+
+    /// Checks a certificate of version 2, and returns its claims in order.
+    pub fn check_claims(
+        &self,
+        text: &str,
+        limits: &Limits,
+    ) -> std::result::Result<Vec<Certified>, Refusal> {
+        Certificate::read(text, limits)?;
+        Err(Refusal::OutOfReach {
+            claim: 0,
+            reason: "this kind of evidence cannot be checked yet".into(),
         })
     }
 
