@@ -47,6 +47,21 @@ impl Code {
         let bits = self.digits.iter().fold(1, |all, digit| all | digit);
         bits.ilog2() as usize
     }
+
+    /// The amounts, in order, whose taking may leave exactly this many heaps.
+    pub(super) fn amounts_leaving(&self, heaps: usize) -> Vec<usize> {
+        let places = 0..self.digits.len();
+        Vec::from_iter(places.filter(|&place| self.digits[place] >> heaps & 1 == 1))
+    }
+
+    /// The values of the options of the next heap that leave one heap or none.
+    pub(super) fn unsplit<'a>(&'a self, values: &'a [u32]) -> impl Iterator<Item = usize> + 'a {
+        let rests = (0..=values.len()).rev();
+        (self.digits.iter().zip(rests)).filter_map(|(digit, rest)| match rest {
+            0 => (digit & 1 != 0).then_some(0),
+            _ => (digit & 2 != 0).then(|| values[rest] as usize),
+        })
+    }
 }
 
 impl FromStr for Code {

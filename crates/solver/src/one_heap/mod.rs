@@ -12,10 +12,16 @@
 //! ```
 //!
 //! Every value is computed from the values of its options. Nothing here looks for a period.
+//! `docs/search.md` describes the methods.
 
+mod all_but;
 mod code;
+mod hexadecimal;
+mod octal;
 mod rules;
+mod subtraction;
 mod table;
+pub(crate) mod vector;
 
 pub use code::{Code, CodeError};
 pub use rules::{Amounts, AmountsError, Heaps, Rules};

@@ -1,15 +1,34 @@
 //! The values of the heaps 0, 1, 2, … in one game.
 
 use super::Rules;
+use super::all_but::AllBut;
+use super::hexadecimal::Hexadecimal;
+use super::octal::Octal;
+use super::subtraction::Subtraction;
+use super::vector::Instructions;
 use crate::{Budget, Convention, Outcome, Reservation, Undecided};
 
 /// The Grundy values, or the misère outcomes, of the heaps 0, 1, 2, … as far as they have been computed.
+///
+/// In a game that splits heaps, a value above 65,535 is [`Undecided::TooLarge`].
 #[derive(Debug)]
 pub struct Table {
     rules: Rules,
     convention: Convention,
     values: Vec<u32>,
+    method: Method,
+    instructions: Instructions,
     memory: Option<Reservation>,
+}
+
+/// Each adds some values at a call, few enough for the budget to be checked in between. Whatever it keeps
+/// beside the values, it can work out again from them.
+#[derive(Debug)]
+enum Method {
+    Subtraction(Subtraction),
+    AllBut(AllBut),
+    Octal(Box<Octal>),
+    Hexadecimal(Box<Hexadecimal>),
 }
 
 impl Table {
@@ -18,8 +37,19 @@ impl Table {
 
     /// An empty table of Grundy values.
     pub fn grundy(rules: Rules) -> Table {
+        let method = match &rules {
+            Rules::Subtraction(set) => Method::Subtraction(Subtraction::of_set(set)),
+            Rules::AllBut(set) => Method::AllBut(AllBut::new(set)),
+            Rules::Code(code) => match code.most_heaps() {
+                0 | 1 => Method::Subtraction(Subtraction::of_code(code)),
+                2 => Method::Octal(Box::new(Octal::new(code))),
+                _ => Method::Hexadecimal(Box::new(Hexadecimal::new(code))),
+            },
+        };
         Table {
             rules,
+            method,
+            instructions: Instructions::best(),
             convention: Convention::Normal,
             values: Vec::new(),
             memory: None,
@@ -57,51 +87,86 @@ impl Table {
     }
 
     /// Continues from the [`values`](Table::values) of an earlier table of the same rules and kind.
-    /// They are trusted. Nothing happens if this table is as long already.
+    /// They are trusted, up to the first that is too large to be one. Those it has already stay.
     pub fn resume(&mut self, values: &[u32], budget: &Budget) -> Result<(), Undecided> {
         if let Some(more) = values.get(self.values.len()..) {
             self.make_room(values.len(), budget)?;
-            self.values.extend_from_slice(more);
+            let most = match &self.method {
+                _ if self.convention == Convention::Misere => 1,
+                Method::Subtraction(game) => game.largest_value(),
+                Method::AllBut(_) => values.len() as u32,
+                Method::Octal(_) | Method::Hexadecimal(_) => u16::MAX.into(),
+            };
+            (self.values).extend(more.iter().take_while(|&&value| value <= most));
         }
         Ok(())
     }
 
-    /// Computes the values of all heaps up to `n`, and perhaps a few more.
+    /// Computes the values of all heaps up to `n`.
     ///
-    /// If the budget ends first, the values so far stay and a later call goes on from them. Growing in
-    /// steps costs no more than growing at once, so a caller can show progress or save between calls.
+    /// If the budget ends first, the values so far stay and a later call goes on from them. Growing by a few
+    /// thousand heaps at a time costs little more than growing at once, so a caller can show progress or save
+    /// between calls.
+    ///
+    /// Long octal runs share their work with the current rayon pool, and this thread may run the pool's other
+    /// jobs while it waits. So do not call it while holding a lock that one of them takes.
     pub fn extend_to(&mut self, n: u64, budget: &Budget) -> Result<(), Undecided> {
         if n > Table::MAX_HEAP {
             return Err(Undecided::TooLarge("a heap has fewer than 2^31 tokens"));
         }
-        self.make_room(n as usize + 1, budget)?;
-        for heap in self.values.len() as u64..=n {
-            let mut seen = Vec::new();
-            for (count, option) in self.rules.options(heap).enumerate() {
-                if count % 4096 == 0 {
-                    budget.check()?;
-                }
-                let parts = option.iter().map(|&part| self.values[part as usize]);
-                let value = match self.convention {
-                    Convention::Normal => parts.fold(0, |sum, part| sum ^ part),
-                    Convention::Misere => parts.min().unwrap_or(1),
-                } as usize;
-                seen.resize(seen.len().max(value + 1), false);
-                seen[value] = true;
+        let len = n as usize + 1;
+        while self.values.len() < len {
+            budget.check()?;
+            self.make_room(len, budget)?;
+            let (values, misere) = (&mut self.values, self.convention == Convention::Misere);
+            match &mut self.method {
+                Method::Subtraction(game) => game.advance(values, len, misere, self.instructions),
+                Method::AllBut(game) => game.advance(values, len, misere),
+                Method::Octal(game) => game.advance(values, len, self.instructions, budget)?,
+                Method::Hexadecimal(game) => game.advance(values)?,
             }
-            self.values.push(match self.convention {
-                Convention::Normal => seen.iter().take_while(|&&seen| seen).count() as u32,
-                Convention::Misere => seen.first().is_none_or(|&wins| wins).into(),
-            });
         }
         Ok(())
     }
 
+    /// Accounts for `len` values, and for what the method keeps beside them.
     fn make_room(&mut self, len: usize, budget: &Budget) -> Result<(), Undecided> {
-        let bytes = len.max(self.values.len()) * size_of::<u32>();
+        let len = len.max(self.values.len());
+        let beside = match &self.method {
+            Method::Subtraction(_) => 0,
+            Method::AllBut(_) => AllBut::bytes(len),
+            Method::Octal(game) => game.bytes(len),
+            Method::Hexadecimal(game) => game.bytes(),
+        };
+        let bytes = len.saturating_mul(size_of::<u32>()).saturating_add(beside);
         match &mut self.memory {
-            Some(memory) => memory.resize(bytes),
-            None => budget.reserve(bytes).map(|held| self.memory = Some(held)),
+            Some(memory) => memory.resize(bytes)?,
+            None => self.memory = Some(budget.reserve(bytes)?),
+        }
+        (self.values.try_reserve(len - self.values.len())).map_err(|_| Undecided::Memory)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::one_heap::Amounts;
+
+    #[test]
+    fn the_portable_instructions_give_the_same_values() {
+        let codes = ["0.6", "0.16", "0.376", "0.106", "0.007", "4.7"];
+        let codes = codes.map(|code| Rules::Code(code.parse().unwrap()));
+        let sets = [&[8, 21, 40][..], &[9, 10, 11, 30, 77]];
+        let sets = sets.map(|set| Rules::Subtraction(Amounts::new(set.iter().copied()).unwrap()));
+        for rules in codes.into_iter().chain(sets) {
+            let values = |instructions| {
+                let mut table = Table::grundy(rules.clone());
+                table.instructions = instructions;
+                table.extend_to(30_000, &Budget::default()).unwrap();
+                table.values
+            };
+            let same = values(Instructions::PORTABLE) == values(Instructions::best());
+            assert!(same, "{rules}");
         }
     }
 }
