@@ -5,8 +5,9 @@
 
 use std::fs;
 use std::path::{self, Path};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
+use modnim_solver::Budget;
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags, Row, TransactionBehavior, ffi, params};
 use tempfile::TempDir;
@@ -17,6 +18,10 @@ use crate::{Key, Problem};
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"MNim");
 const FORMAT: i32 = 1;
 const LOCK_WAIT: Duration = Duration::from_secs(120);
+/// The wait once the budget is spent: time for another run's commit, so that ours is not lost.
+const LAST_WAIT: Duration = Duration::from_millis(500);
+/// SQLite's instructions between two looks at the budget. Only a pass over the table takes so many.
+const STEPS: i32 = 100_000;
 
 const SCHEMA: &str = "CREATE TABLE results (
     ruleset    TEXT NOT NULL,
@@ -35,9 +40,9 @@ const INSERT: &str = "INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLI
 
 /// Opens a store for reading and writing, after checking all of it. An empty file is a store
 /// whose first run was killed before it wrote anything.
-pub fn open(path: &Path) -> Result<Connection, Fault> {
+pub fn open(path: &Path, budget: &Budget) -> Result<Connection, Fault> {
     let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE;
-    let mut connection = connect(path, flags)?;
+    let mut connection = connect(path, flags, budget)?;
     if is_blank(&connection, path)? {
         let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
         // Another process may have got there first.
@@ -49,6 +54,8 @@ pub fn open(path: &Path) -> Result<Connection, Fault> {
         transaction.commit()?;
     }
     check(&connection)?;
+    // What was decided is written even after the budget is spent.
+    connection.progress_handler(0, None::<fn() -> bool>)?;
     Ok(connection)
 }
 
@@ -61,13 +68,13 @@ pub struct Source {
 
 impl Source {
     /// Opens `path` without creating or changing it.
-    pub fn open(path: &Path) -> Result<Source, Fault> {
+    pub fn open(path: &Path, budget: &Budget) -> Result<Source, Fault> {
         let path = fs::canonicalize(path)?;
-        let connection = connect(&path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+        let connection = connect(&path, OpenFlags::SQLITE_OPEN_READ_ONLY, budget)?;
         let failure = pragma(&connection, "application_id").err();
         let code = failure.as_ref().and_then(rusqlite::Error::sqlite_error);
         if code.is_some_and(|code| code.extended_code.get() == ffi::SQLITE_READONLY_ROLLBACK) {
-            return Source::recovered(&path);
+            return Source::recovered(&path, budget);
         }
         let blank = is_blank(&connection, &path)?;
         if !blank {
@@ -80,7 +87,7 @@ impl Source {
     }
 
     /// A writer was killed in mid-commit. Undoing that is a write, so it is done on a copy.
-    fn recovered(path: &Path) -> Result<Source, Fault> {
+    fn recovered(path: &Path, budget: &Budget) -> Result<Source, Fault> {
         let folder = tempfile::tempdir()?;
         for suffix in ["-journal", ""] {
             let mut from = path.as_os_str().to_owned();
@@ -89,19 +96,36 @@ impl Source {
             std::io::copy(&mut fs::File::open(from)?, &mut to)?;
         }
         Ok(Source {
-            connection: Some(open(&folder.path().join("copy"))?),
+            connection: Some(open(&folder.path().join("copy"), budget)?),
             _copy: Some(folder),
         })
     }
 }
 
-fn connect(path: &Path, flags: OpenFlags) -> Result<Connection, Fault> {
+fn connect(path: &Path, flags: OpenFlags, budget: &Budget) -> Result<Connection, Fault> {
     // SQLite gives `:memory:` and `file:…` meanings of their own; an absolute path has none.
-    let connection = Connection::open_with_flags(path::absolute(path)?, flags)?;
-    connection.busy_timeout(LOCK_WAIT)?;
+    let mut connection = Connection::open_with_flags(path::absolute(path)?, flags)?;
+    connection.busy_handler(Some(wait_for_a_lock(budget.clone())))?;
+    let budget = budget.clone();
+    connection.progress_handler(STEPS, Some(move || budget.check().is_err()))?;
     // Closing another program's database would otherwise fold its write-ahead log into it.
     connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
     Ok(connection)
+}
+
+/// Pauses, and says whether to try again. SQLite counts the tries at one lock from 0.
+fn wait_for_a_lock(budget: Budget) -> impl FnMut(i32) -> bool {
+    let (mut began, mut spent) = (Instant::now(), None);
+    move |tries| {
+        if tries == 0 {
+            began = Instant::now();
+        }
+        if budget.check().is_err() && spent.get_or_insert_with(Instant::now).elapsed() > LAST_WAIT {
+            return false;
+        }
+        std::thread::sleep(Duration::from_millis(1 << tries.min(5)));
+        began.elapsed() < LOCK_WAIT
+    }
 }
 
 fn pragma(connection: &Connection, name: &str) -> rusqlite::Result<i32> {

@@ -42,9 +42,12 @@ pub enum Problem {
     /// The caller gave an answer to another kind of question than this one.
     #[error("the answer given for {0} is of the wrong kind")]
     WrongKind(String),
-    /// Another process held the file for longer than a store waits.
+    /// Another process held the file for longer than a store waits, or than the budget allows.
     #[error("another process has kept this store locked for too long")]
     Locked,
+    /// The budget was spent before the whole file had been read.
+    #[error("the run was stopped before this store had been read")]
+    Stopped,
     /// The system refused to open, read or write the file.
     #[error("cannot use this store: {0}")]
     Io(String),
@@ -85,6 +88,7 @@ impl From<rusqlite::Error> for Fault {
         Fault(match error.sqlite_error_code() {
             Some(ErrorCode::NotADatabase) => Problem::Foreign,
             Some(ErrorCode::DatabaseBusy) => Problem::Locked,
+            Some(ErrorCode::OperationInterrupted) => Problem::Stopped,
             Some(ErrorCode::SystemIoFailure) => {
                 Problem::Io(format!("{error}; is the disk full, or a quota used up?"))
             }

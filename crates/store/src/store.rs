@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
+use modnim_solver::Budget;
 use rusqlite::{Connection, TransactionBehavior};
 
 use crate::database::{self, Source};
@@ -33,6 +34,7 @@ pub struct Store {
 #[derive(Debug)]
 struct Shared {
     path: PathBuf,
+    budget: Budget,
     /// Held from taking answers off the queue until they are committed, so `get` misses none.
     connection: Mutex<Connection>,
     queue: Mutex<Queue>,
@@ -50,10 +52,18 @@ impl Store {
     ///
     /// The whole file is checked. A damaged, foreign or newer one is refused and left as it is.
     pub fn open(path: impl AsRef<Path>) -> Result<Store, StoreError> {
+        Store::open_within(path, &Budget::default())
+    }
+
+    /// Does what [`open`](Store::open) does, and stops checking, merging or waiting for another
+    /// process when `budget` is spent. From then on a locked store seems empty, and only
+    /// [`flush`](Store::flush) reports the lock, so that the run can still give what it decided.
+    pub fn open_within(path: impl AsRef<Path>, budget: &Budget) -> Result<Store, StoreError> {
         let path = path.as_ref();
-        let connection = database::open(path).map_err(|fault| fault.at(path))?;
+        let connection = database::open(path, budget).map_err(|fault| fault.at(path))?;
         let shared = Arc::new(Shared {
             path: path.to_owned(),
+            budget: budget.clone(),
             connection: Mutex::new(connection),
             queue: Mutex::default(),
         });
@@ -77,8 +87,10 @@ impl Store {
         if let Some(&answer) = lock(&self.shared.queue).waiting.get(key) {
             return Ok(Some(answer));
         }
-        let text = database::select(&lock(&self.shared.connection), key);
-        let text = text.map_err(|fault| fault.at(&self.shared.path))?;
+        let text = match database::select(&lock(&self.shared.connection), key) {
+            Err(Fault(problem)) if self.gave_up(&problem) => None,
+            text => text.map_err(|fault| fault.at(&self.shared.path))?,
+        };
         let unreadable = || self.error(Problem::Damaged(format!("{key} has no valid answer")));
         text.map(|text| key.read(&text).ok_or_else(unreadable))
             .transpose()
@@ -99,7 +111,7 @@ impl Store {
         {
             queue.failure.get_or_insert(conflict);
         }
-        if let Some(failure) = &queue.failure {
+        if let Some(failure) = queue.failure.as_ref().filter(|it| !self.gave_up(it)) {
             return Err(self.error(failure.clone()));
         }
         queue.waiting.insert(key, answer);
@@ -120,14 +132,18 @@ impl Store {
     pub fn merge_from(&self, path: impl AsRef<Path>) -> Result<u64, StoreError> {
         let path = path.as_ref();
         self.flush()?;
-        let source = Source::open(path).map_err(|fault| fault.at(path))?;
+        let source = Source::open(path, &self.shared.budget).map_err(|fault| fault.at(path))?;
         let Some(source) = &source.connection else {
             return Ok(0);
         };
         merge(source, &mut lock(&self.shared.connection)).map_err(|Fault(problem)| match problem {
-            Problem::Conflict { .. } => problem.at(path),
+            Problem::Conflict { .. } | Problem::Stopped => problem.at(path),
             _ => self.error(problem),
         })
+    }
+
+    fn gave_up(&self, problem: &Problem) -> bool {
+        *problem == Problem::Locked && self.shared.budget.check().is_err()
     }
 
     fn error(&self, problem: Problem) -> StoreError {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::Duration;
 
-use modnim_solver::{Answer, Convention, Kotzig, Outcome, Question};
+use modnim_solver::{Answer, Budget, Convention, Kotzig, Outcome, Question};
 use modnim_store::{Key, Problem, Store, Stored};
 use rusqlite::Connection;
 use tempfile::{TempDir, tempdir};
@@ -287,4 +287,40 @@ fn no_changed_byte_changes_an_answer() {
         }
         assert!(fs::read(&path).unwrap() == bytes, "byte {place}");
     }
+}
+
+#[test]
+fn a_spent_budget_ends_the_wait_for_a_lock() {
+    let folder = tempdir().unwrap();
+    let path = filled(&folder, "games.db", samples());
+    let budget = Budget::default();
+    let store = Store::open_within(&path, &budget).unwrap();
+    let other = Connection::open(&path).unwrap();
+    other.execute_batch("BEGIN EXCLUSIVE").unwrap();
+    budget.interrupt();
+
+    let refusal = Store::open_within(&path, &budget).unwrap_err();
+    assert_eq!(refusal.problem, Problem::Locked);
+    assert_eq!(store.get(&key(7)), Ok(None));
+    store.put(key(4), N).unwrap();
+    assert_eq!(store.flush().unwrap_err().problem, Problem::Locked);
+    assert_eq!(store.put(key(5), N), Ok(()));
+}
+
+#[test]
+fn a_spent_budget_ends_a_pass_over_a_large_store_but_not_a_write() {
+    let folder = tempdir().unwrap();
+    let entries = || (10..30_000).map(|n| (key(n), N));
+    let large = filled(&folder, "large.db", entries().collect());
+    let budget = Budget::default();
+    let store = Store::open_within(folder.path().join("new.db"), &budget).unwrap();
+    budget.interrupt();
+
+    let refusal = Store::open_within(&large, &budget).unwrap_err();
+    assert_eq!(refusal.problem, Problem::Stopped);
+    let refusal = store.merge_from(&large).unwrap_err();
+    assert_eq!((refusal.problem, refusal.path), (Problem::Stopped, large));
+    assert_eq!(store.get(&key(10)), Ok(None));
+    entries().for_each(|(key, answer)| store.put(key, answer).unwrap());
+    assert_eq!(store.flush(), Ok(()));
 }
