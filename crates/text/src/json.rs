@@ -5,7 +5,7 @@ use modnim_conjecture::{Conjecture, Datum, Diagnostic, Game, Move, Report, Solut
 use serde_json::{Map, Value, json};
 
 use crate::strategy::left_to_best;
-use crate::verdict::hindrance;
+use crate::verdict::{extent, hindrance};
 
 /// A datum. A fraction is a string, such as `"3/2"`.
 pub fn datum(datum: &Datum) -> Value {
@@ -39,11 +39,12 @@ pub fn report(file: &str, conjecture: &Conjecture, report: &Report) -> Value {
     let mut object = json!({
         "file": file,
         "verdict": report.verdict.to_string(),
+        "scope": extent(conjecture, report),
         "checked": report.checked,
         "counterexample": counterexample.map(|found| point(conjecture, &found.point)),
         "perhaps_not_first": counterexample.is_some_and(|found| found.perhaps_not_first),
         "reason": report.obstacle.as_ref().map(|obstacle| hindrance(conjecture, obstacle)),
-        "remarks": report.remarks,
+        "remarks": ([&report.remarks[..], &report.notes].concat()),
     });
     if !report.victories.is_empty() {
         object["best"] = left_to_best(&report.victories).into();

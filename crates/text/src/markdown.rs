@@ -9,7 +9,17 @@ pub fn text(text: &str) -> String {
     let digits = line.bytes().take_while(u8::is_ascii_digit).count();
     let is_number = line.parse::<i128>().is_ok();
     let mut escaped = String::with_capacity(line.len());
+    let mut written = 0;
     for (at, c) in line.char_indices() {
+        if at < written {
+            continue;
+        }
+        // GitHub makes its links after it has read the backslashes, but not in code.
+        if let Some(reference) = reference(&line[at..]) {
+            escaped.extend(["`", reference, "`"]);
+            written = at + reference.len();
+            continue;
+        }
         let after = line[at + c.len_utf8()..].chars().next();
         let is_markup = match c {
             '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '&' | '|' | '~' | '$' | '#' | '@' => {
@@ -27,6 +37,19 @@ pub fn text(text: &str) -> String {
         escaped.push(c);
     }
     escaped
+}
+
+/// The start of `text`, if GitHub would take it for a person or an issue: `@name`, `#12`, `GH-12`.
+fn reference(text: &str) -> Option<&str> {
+    let is_reference = match text.as_bytes() {
+        [b'@', next, ..] => next.is_ascii_alphanumeric(),
+        [b'#', next, ..] | [b'G' | b'g', b'H' | b'h', b'-', next, ..] => next.is_ascii_digit(),
+        _ => false,
+    };
+    let is_part = |c: char| c.is_ascii_alphanumeric() || "@#-/".contains(c);
+    is_reference
+        .then(|| text.split(|c| !is_part(c)).next())
+        .flatten()
 }
 
 /// `text` as code on one line, outside a table.
@@ -62,6 +85,8 @@ mod tests {
             ("1. one\n# two", r"1\. one \# two"),
             ("- [x](y) *z* :tada:", r"\- \[x\](y) \*z\* \:tada:"),
             ("-12", "-12"),
+            ("@org/team, a/b#12, GH-3", "`@org/team`, a/b`#12`, `GH-3`"),
+            ("`@a@b` @ #x", r"\``@a@b`\` \@ \#x"),
             ("1..9", "1..9"),
         ] {
             assert_eq!(text(typed), written);

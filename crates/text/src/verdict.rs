@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use modnim_conjecture::{Conjecture, Counterexample, Expect, Obstacle, Report, Verdict};
+use modnim_conjecture::{Conjecture, Counterexample, Expect, Obstacle, Report};
 use modnim_solver::Answer;
 
 use crate::strategy::{left_to_best, losing_game};
@@ -28,28 +28,8 @@ pub fn counted(count: u64, noun: &str) -> String {
 
 /// What the verdict covers, on one line: `n = 4..120: 117 points`.
 pub fn extent(conjecture: &Conjecture, report: &Report) -> String {
-    let statement = conjecture.statement();
-    let ranges: Vec<String> = statement
-        .ranges
-        .iter()
-        .map(|(name, range)| format!("{name} = {range}"))
-        .collect();
-    let mut extent = ranges.join(", ");
-    if let Some(hypothesis) = &statement.hypothesis {
-        let _ = write!(extent, " where {hypothesis}");
-    }
-    let colon = if extent.is_empty() { "" } else { ": " };
-    let extent = one_line(&format!(
-        "{extent}{colon}{}",
-        counted(report.checked, "point")
-    ));
-    match conjecture
-        .proved_values()
-        .filter(|_| report.verdict == Verdict::Proved)
-    {
-        Some(values) => format!("for all {values}; tabled for {extent}"),
-        None => extent,
-    }
+    let scope = conjecture.statement().scope(report.verdict, report.checked);
+    scope.to_string()
 }
 
 /// Whatever else a reader should know, as lines.
@@ -76,10 +56,7 @@ pub fn details(conjecture: &Conjecture, report: &Report) -> Vec<String> {
         lines.push(left_to_best(&report.victories));
     }
     lines.extend(
-        report
-            .remarks
-            .iter()
-            .map(|remark| format!("note: {remark}")),
+        (report.remarks.iter().chain(&report.notes)).map(|remark| format!("note: {remark}")),
     );
     lines
 }

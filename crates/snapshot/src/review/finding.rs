@@ -1,15 +1,21 @@
 //! One thing that a reviewer is told.
 
+use std::time::Duration;
+
 use modnim_text::markdown::code;
+use similar::TextDiff;
 
 /// The most characters of a user's text that are shown.
 const LONGEST: usize = 240;
 /// The points that are named in one finding.
 const EXAMPLES: usize = 5;
+/// The words that are shown on each side of a change.
+const CONTEXT: usize = 2;
 
 /// The kinds of change, the gravest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Kind {
+    Stale,
     Flipped,
     Verdict,
     NotUnderstood,
@@ -18,6 +24,7 @@ pub(super) enum Kind {
     Deleted,
     Slow,
     Caveat,
+    Upgraded,
     New,
     Strengthened,
     Extended,
@@ -26,11 +33,12 @@ pub(super) enum Kind {
 
 impl Kind {
     pub(super) fn is_alarming(self) -> bool {
-        self < Kind::New
+        self < Kind::Upgraded
     }
 
     pub(super) fn label(self) -> &'static str {
         match self {
+            Kind::Stale => "stale",
             Kind::Flipped => "outcome or value flipped",
             Kind::Verdict => "verdict or counterexample changed",
             Kind::NotUnderstood => "not understood",
@@ -39,6 +47,7 @@ impl Kind {
             Kind::Deleted => "deleted",
             Kind::Slow => "newly slow",
             Kind::Caveat => "new caveat",
+            Kind::Upgraded => "stronger verdict",
             Kind::New => "new",
             Kind::Strengthened => "strengthened",
             Kind::Extended => "points added",
@@ -81,12 +90,16 @@ impl Finding {
                     .zip(new.chars())
                     .take_while(|(a, b)| a == b)
                     .count();
+                let highlights = highlights(old, new);
                 let (old, new) = (shown(old, at), shown(new, at));
                 if old.len() + new.len() < 60 {
                     Finding::new(kind, format!("{what} changed: {old} → {new}"))
                 } else {
                     Finding {
-                        details: vec![format!("was {old}"), format!("now {new}")],
+                        details: [format!("was {old}"), format!("now {new}")]
+                            .into_iter()
+                            .chain(highlights)
+                            .collect(),
                         ..Finding::new(kind, format!("{what} changed:"))
                     }
                 }
@@ -94,6 +107,39 @@ impl Finding {
             _ => return None,
         })
     }
+}
+
+/// A line for each place where two texts differ, with the old words struck out and the new in bold.
+fn highlights(old: &str, new: &str) -> Vec<String> {
+    let [old, new] = [old, new].map(|text| Vec::from_iter(text.split_whitespace()));
+    let mut patience = TextDiff::configure();
+    let diff = patience
+        .timeout(Duration::from_secs(2))
+        .diff_slices(&old, &new);
+    let places = diff.grouped_ops(CONTEXT);
+    let marked = |words: &[&str], mark: &str| {
+        (!words.is_empty()).then(|| format!("{mark}{}{mark}", code(&clipped(&words.join(" "), 0))))
+    };
+    let line = |place: &Vec<similar::DiffOp>| {
+        let parts = place.iter().take(2 * EXAMPLES).flat_map(|part| {
+            let (was, now) = (&old[part.old_range()], &new[part.new_range()]);
+            match was == now {
+                true => [marked(was, ""), None],
+                false => [marked(was, "~~"), marked(now, "**")],
+            }
+        });
+        let dots = if place.len() > 2 * EXAMPLES {
+            " …"
+        } else {
+            ""
+        };
+        format!("at {}{dots}", Vec::from_iter(parts.flatten()).join(" "))
+    };
+    let mut lines = Vec::from_iter(places.iter().take(EXAMPLES).map(line));
+    if let rest @ 1.. = places.len() - lines.len() {
+        lines.push(format!("and at {rest} more"));
+    }
+    lines
 }
 
 /// `text`, or as much of it as is shown from a little before the character `at`.

@@ -4,16 +4,16 @@
 
 mod finding;
 mod points;
+mod proof;
 mod statement;
 mod summary;
 mod table;
 
-use modnim_conjecture::Session;
+use modnim_conjecture::{Conjecture, Diagnostic, Session};
 
 use crate::snapshot::{ReadError, Snapshot};
 use finding::{Finding, Kind, clipped};
 use modnim_text::markdown::{code, text};
-use modnim_text::verdict::counted;
 
 /// One side of a comparison: `None` if there is no such file.
 pub type Side = Option<Result<Snapshot, ReadError>>;
@@ -23,6 +23,11 @@ pub type Side = Option<Result<Snapshot, ReadError>>;
 pub struct Review {
     changes: Vec<Change>,
     unchanged: u64,
+    /// The new snapshots that do not state what their conjecture files do.
+    stale: Vec<Change>,
+    /// The new conjecture files that have no snapshot, and the reverse.
+    unlocked: Vec<String>,
+    orphans: Vec<String>,
 }
 
 /// What became of one snapshot.
@@ -39,6 +44,38 @@ impl Review {
     /// Counts a snapshot that is known to be the same on both sides.
     pub fn skip(&mut self) {
         self.unchanged += 1;
+    }
+
+    /// Holds the new snapshot `name` against its conjecture file, which is `None` if it is missing.
+    pub fn hold_to_its_file(
+        &mut self,
+        name: &str,
+        snapshot: &Side,
+        file: Option<Result<Conjecture, Diagnostic>>,
+    ) {
+        let (sentence, edits) = match (snapshot, file) {
+            (None, Some(_)) => return self.unlocked.push(name.to_owned()),
+            (Some(_), None) => return self.orphans.push(name.to_owned()),
+            (Some(Ok(_)), Some(Err(error))) => {
+                let why = text(&clipped(error.message(), 0));
+                (
+                    format!("Its conjecture file cannot be read: {why}."),
+                    Vec::new(),
+                )
+            }
+            (Some(Ok(snapshot)), Some(Ok(file))) if !snapshot.states(file.statement()) => (
+                "The snapshot is stale. From it to its conjecture file:".to_owned(),
+                statement::edits(&snapshot.statement, file.statement(), false),
+            ),
+            _ => return,
+        };
+        let findings = [Finding::new(Kind::Stale, sentence)].into_iter();
+        self.stale.push(Change {
+            name: name.to_owned(),
+            title: None,
+            findings: findings.chain(edits).collect(),
+            lone: None,
+        });
     }
 
     /// Compares the two sides of the snapshot `name`. `session` lists the points of ranges.
@@ -128,23 +165,10 @@ fn differences(old: &Snapshot, new: &Snapshot, session: &mut Session) -> Vec<Fin
 fn gist(snapshot: &Snapshot) -> String {
     let statement = &snapshot.statement;
     let subject = statement.game.as_ref().or(statement.value.as_ref());
-    let said = [
-        ("", subject),
-        ("where ", statement.hypothesis.as_ref()),
-        ("", statement.claim.as_ref()),
-    ];
-    let mut parts: Vec<String> = said
-        .into_iter()
-        .filter_map(|(word, part)| Some(format!("{word}{}", code(&clipped(part?, 0)))))
-        .collect();
-    let place = snapshot
-        .counterexample
-        .iter()
-        .filter(|point| !point.is_empty());
-    let place: String = place
-        .map(|point| format!(" at {}", code(&clipped(point, 0))))
-        .collect();
-    let points = counted(snapshot.checked, "point");
-    parts.push(format!("{}{place}, {points}", snapshot.verdict));
+    let said = subject.into_iter().chain(&statement.claim);
+    let mut parts = Vec::from_iter(said.map(|part| code(&clipped(part, 0))));
+    parts.push(proof::verdict(snapshot));
+    let point = snapshot.counterexample.iter().filter(|it| !it.is_empty());
+    parts.extend(point.map(|point| format!("false at {}", code(&clipped(point, 0)))));
     parts.join("; ")
 }

@@ -2,13 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use foldhash::HashSet;
-use modnim_conjecture::{Conjecture, Session, Statement, Verdict};
+use modnim_conjecture::{Session, Statement, Verdict};
 
-use super::finding::{Finding, Kind, Tally, clipped};
-use super::points::{key, points};
+use super::finding::{Finding, Kind};
+use super::proof;
 use crate::snapshot::{Snapshot, fields};
-use modnim_text::markdown::{code, text};
+use modnim_text::markdown::code;
 
 pub(super) fn differences(old: &Snapshot, new: &Snapshot, session: &mut Session) -> Vec<Finding> {
     use Verdict::{Holds, Proved, Table};
@@ -19,12 +18,15 @@ pub(super) fn differences(old: &Snapshot, new: &Snapshot, session: &mut Session)
     let mut findings = Vec::new();
     if old.verdict != new.verdict {
         let kind = if is_stronger {
-            Kind::Strengthened
+            Kind::Upgraded
         } else {
             Kind::Verdict
         };
         let sentence = format!("Verdict: {} → {}.", old.verdict, new.verdict);
-        findings.push(Finding::new(kind, sentence));
+        findings.push(Finding {
+            details: vec![format!("now {}", proof::verdict(new))],
+            ..Finding::new(kind, sentence)
+        });
     }
     let [was, now] = [old, new].map(|side| side.counterexample.as_deref());
     findings.extend(Finding::edit(Kind::Verdict, "Counterexample", was, now));
@@ -44,10 +46,8 @@ pub(super) fn differences(old: &Snapshot, new: &Snapshot, session: &mut Session)
     {
         findings.extend(Finding::edit(Kind::Minor, "Remark", Some(remark), None));
     }
-    if (old.verdict, new.verdict) == (Proved, Proved)
-        && old.statement.ranges != new.statement.ranges
-    {
-        findings.extend(narrower_proof(&old.statement, &new.statement, session));
+    if (old.verdict, new.verdict) == (Proved, Proved) {
+        findings.extend(proof::differences(&old.statement, &new.statement, session));
     }
     findings
 }
@@ -56,14 +56,7 @@ pub(super) fn differences(old: &Snapshot, new: &Snapshot, session: &mut Session)
 pub(super) fn cautions(old: Option<&Snapshot>, new: &Snapshot) -> Vec<Finding> {
     let mut findings = Vec::new();
     let statement = &new.statement;
-    let is_proved = new.verdict == Verdict::Proved;
-    if new.verdict.contradicts(statement.expect) || (is_proved && statement.prove.is_none()) {
-        let sentence = format!(
-            "This statement cannot lock in the verdict `{}`.",
-            new.verdict
-        );
-        findings.push(Finding::new(Kind::Verdict, sentence));
-    }
+    findings.extend((new.impossible_verdict()).map(|why| Finding::new(Kind::Verdict, why)));
     if statement.slow && !old.is_some_and(|old| old.statement.slow) {
         let sentence = "Newly slow: a plain `verify` does not check it.";
         findings.push(Finding::new(Kind::Slow, sentence));
@@ -76,18 +69,19 @@ pub(super) fn cautions(old: Option<&Snapshot>, new: &Snapshot) -> Vec<Finding> {
 }
 
 /// The lines of the statement that differ.
-fn edits(old: &Statement, new: &Statement, is_stronger: bool) -> Vec<Finding> {
+pub(super) fn edits(old: &Statement, new: &Statement, is_stronger: bool) -> Vec<Finding> {
     let [before, after] = [old, new].map(|statement| {
         let mut lines: BTreeMap<(&str, String), Vec<String>> = BTreeMap::new();
+        let mut place = ("", String::new());
         for (field, text) in fields(statement) {
-            let name = match (field, text.split_once(" = ")) {
-                ("define" | "range", Some((name, _))) => name.split('(').next().unwrap_or(name),
-                _ => "",
-            };
-            lines
-                .entry((field, name.to_owned()))
-                .or_default()
-                .push(text);
+            let name = text.split(['(', '=']).next().unwrap_or_default().trim();
+            match field {
+                // It belongs to the rule above it.
+                "option" => {}
+                "rule" | "define" | "range" => place = (field, name.to_owned()),
+                _ => place = (field, String::new()),
+            }
+            lines.entry(place.clone()).or_default().push(text);
         }
         lines
     });
@@ -115,6 +109,7 @@ fn edits(old: &Statement, new: &Statement, is_stronger: bool) -> Vec<Finding> {
             "where" => (Kind::Reworded, "Hypothesis"),
             // Even a new one can change a claim, by hiding a built-in name.
             "define" => (Kind::Reworded, "Definition"),
+            "rule" => (Kind::Reworded, "Rule"),
             "player" | "play" => (Kind::Reworded, "Strategy"),
             field => (Kind::Reworded, &*code(field)),
         };
@@ -130,56 +125,5 @@ fn edits(old: &Statement, new: &Statement, is_stronger: bool) -> Vec<Finding> {
         Some(&was),
         Some(&now),
     ));
-    findings
-}
-
-/// A proof covers more than its table, so it can shrink while the table keeps every point.
-fn narrower_proof(old: &Statement, new: &Statement, session: &mut Session) -> Vec<Finding> {
-    let [was, now] =
-        [old, new].map(|statement| Conjecture::new(statement.clone()).ok()?.proved_values());
-    let least = |values: &Option<String>| values.as_ref()?.split_once(" ≥ ")?.1.parse::<i64>().ok();
-    let kind = match least(&was).zip(least(&now)) {
-        Some((was, now)) if now <= was => Kind::Strengthened,
-        _ => Kind::Removed,
-    };
-    let mut findings = Vec::from_iter(Finding::edit(
-        kind,
-        "What is proved",
-        was.as_deref(),
-        now.as_deref(),
-    ));
-
-    // There is a proof for each value of the other parameters, even one with no row.
-    let [before, after] = [old, new].map(|statement| {
-        let mut others = statement.clone();
-        others.hypothesis = None;
-        for (name, range) in &mut others.ranges {
-            if statement.prove.as_ref() == Some(name) {
-                "0".clone_into(range);
-            }
-        }
-        others
-    });
-    if before.ranges == after.ranges {
-        return findings;
-    }
-    findings.extend(match (points(&before, session), points(&after, session)) {
-        (Ok(before), Ok(after)) => {
-            let kept: HashSet<String> = after.iter().map(|point| key(point)).collect();
-            let fixed = format!("{}=0", old.prove.as_deref().unwrap_or_default());
-            let mut lost = Tally::default();
-            for point in before.iter().filter(|point| !kept.contains(&key(point))) {
-                lost.add(|| {
-                    Vec::from_iter(point.split(' ').filter(|pair| *pair != fixed)).join(" ")
-                });
-            }
-            lost.finding(Kind::Removed, "proof", "removed")
-        }
-        (Err(why), _) | (_, Err(why)) => {
-            let why = text(&clipped(&why, 0));
-            let sentence = format!("Not understood: the proofs cannot be compared: {why}.");
-            Some(Finding::new(Kind::NotUnderstood, sentence))
-        }
-    });
     findings
 }

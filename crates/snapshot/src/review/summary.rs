@@ -20,9 +20,21 @@ impl Display for Review {
         changes.sort_by_key(|change| (change.gravest(), &change.name));
         let (alarming, rest) =
             changes.split_at(changes.partition_point(|change| change.gravest().is_alarming()));
+        let (upgraded, rest) =
+            rest.split_at(rest.partition_point(|change| change.gravest() == Kind::Upgraded));
         let (added, minor) =
             rest.split_at(rest.partition_point(|change| change.gravest() != Kind::Minor));
-        let headline = match (alarming.len(), rest.len(), self.unchanged) {
+        let stale = Vec::from_iter(&self.stale);
+        let suspects = alarming.iter().chain(&stale).map(|change| &change.name);
+        let is_paired = self.unlocked.is_empty() && self.orphans.is_empty();
+        let headline = match (
+            BTreeSet::from_iter(suspects).len(),
+            changes.len(),
+            self.unchanged,
+        ) {
+            (0, ..) if !is_paired => {
+                "⚠ The snapshots and the conjecture files do not match".to_owned()
+            }
             (0, 0, 0) => "No snapshots on either side".to_owned(),
             (0, 0, _) => "No snapshot changed".to_owned(),
             (0, changed, _) => format!(
@@ -33,9 +45,23 @@ impl Display for Review {
             (count, ..) => format!("⚠ {count} snapshots need a close look"),
         };
         writeln!(f, "## {headline}")?;
+        section(f, "Stale, so `verify` fails", &stale)?;
         section(f, "Look at these first", alarming)?;
+        section(
+            f,
+            "Stronger verdicts, which only `verify` can confirm",
+            upgraded,
+        )?;
         section(f, "Only added", added)?;
         section(f, "Other edits", minor)?;
+        for (what, names) in [
+            ("Conjecture files with no snapshot", &self.unlocked),
+            ("Snapshots with no conjecture file", &self.orphans),
+        ] {
+            if !names.is_empty() {
+                writeln!(f, "\n⚠ {what} {}", listed(names, DESCRIBED))?;
+            }
+        }
         match self.unchanged {
             0 => Ok(()),
             count => writeln!(f, "\n{} unchanged.", counted(count, "snapshot")),
@@ -69,21 +95,17 @@ fn section(f: &mut Formatter<'_>, heading: &str, changes: &[&Change]) -> fmt::Re
     writeln!(f, "- And {} more:", rest.len())?;
     let share = NAMED / by_kind.len();
     for (kind, names) in by_kind {
-        let shown: Vec<String> = names
-            .iter()
-            .take(share)
-            .map(|name| code(&clipped(name, 0)))
-            .collect();
-        let dots = if names.len() > share { ", …" } else { "" };
-        writeln!(
-            f,
-            "  - {} ({}): {}{dots}",
-            kind.label(),
-            names.len(),
-            shown.join(", ")
-        )?;
+        writeln!(f, "  - {} {}", kind.label(), listed(&names, share))?;
     }
     Ok(())
+}
+
+/// How many names there are, and the first few.
+fn listed(names: &[impl AsRef<str>], most: usize) -> String {
+    let shown = names.iter().take(most);
+    let shown = Vec::from_iter(shown.map(|name| code(&clipped(name.as_ref(), 0))));
+    let dots = if names.len() > most { ", …" } else { "" };
+    format!("({}): {}{dots}", names.len(), shown.join(", "))
 }
 
 fn describe(f: &mut Formatter<'_>, change: &Change) -> fmt::Result {

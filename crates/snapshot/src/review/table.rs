@@ -127,6 +127,7 @@ pub(super) fn differences(old: &Snapshot, new: &Snapshot, session: &mut Session)
             statement.ranges,
             statement.hypothesis,
             statement.definitions,
+            statement.rules,
         );
         (snapshot.checked, statement.game, statement.value, points)
     };

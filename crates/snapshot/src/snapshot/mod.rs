@@ -21,9 +21,10 @@ pub use read::{ReadError, Snapshot};
 pub use rows::{Cell, Listed, Listing, Rest, Table};
 use table::Tabulator;
 
-/// The first line of a snapshot's body is these two.
+/// The first line of a snapshot's body is this and the least version that can hold the rest.
 const FORMAT: &str = "modnim snapshot";
-const VERSION: u32 = 1;
+/// The latest version.
+const VERSION: u32 = 2;
 /// What insta writes above the body for the test in `snapshots/`.
 const HEADER: &str = "---\nsource: snapshots/corpus.rs\n---\n";
 
@@ -55,17 +56,33 @@ impl<'a> Recorder<'a> {
 
     /// The body of the snapshot.
     pub fn finish(self, report: &Report) -> String {
-        let mut body = format!("{FORMAT} {VERSION}\n");
-        let statement = fields(self.conjecture.statement());
-        for fields in [statement, result(self.conjecture, report)] {
-            body.push('\n');
-            for (key, text) in fields {
-                let line = format!("{:8} {}", format!("{key}:"), one_line(&text));
-                let _ = writeln!(body, "{}", line.trim_end());
-            }
-        }
-        body + &self.table.finish()
+        let statement = self.conjecture.statement();
+        let (table, has_runs) = self.table.finish();
+        format!(
+            "{FORMAT} {}\n\n{}\n{}{table}",
+            least_version(statement, has_runs),
+            lines(fields(statement)),
+            lines(result(self.conjecture, report))
+        )
     }
+}
+
+/// The first version of the format that has all that a snapshot needs.
+fn least_version(statement: &Statement, has_runs: bool) -> u32 {
+    let proves_for_several = statement.prove.iter().any(|names| names.contains(','));
+    match has_runs || proves_for_several || !statement.rules.is_empty() {
+        true => 2,
+        false => 1,
+    }
+}
+
+fn lines(fields: Vec<(&str, String)>) -> String {
+    let mut lines = String::new();
+    for (key, text) in fields {
+        let line = format!("{:8} {}", format!("{key}:"), one_line(&text));
+        let _ = writeln!(lines, "{}", line.trim_end());
+    }
+    lines
 }
 
 /// Everything that the verdict rests on. Notes are left out, so that they can be edited freely.
@@ -95,7 +112,13 @@ pub(crate) fn fields(statement: &Statement) -> Vec<(&'static str, String)> {
         .into_iter()
         .filter_map(|(key, text)| Some((key, text?)))
         .collect();
-    // Sorted, so that moving a definition changes nothing.
+    // Sorted, so that moving a rule or a definition changes nothing.
+    let mut rules = statement.rules.clone();
+    rules.sort_by_cached_key(|(signature, _)| one_line(signature));
+    for (signature, options) in rules {
+        fields.push(("rule", signature));
+        fields.extend(options.into_iter().map(|option| ("option", option)));
+    }
     let mut definitions = statement.definitions.clone();
     definitions.sort_by_cached_key(|(name, _)| one_line(name));
     for (key, entries) in [("define", &definitions), ("range", &statement.ranges)] {

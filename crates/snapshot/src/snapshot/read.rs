@@ -6,8 +6,8 @@ use std::iter::Peekable;
 use modnim_conjecture::{Expect, Statement, Status, Strategy, Verdict};
 use modnim_solver::strategy::Player;
 
-use super::rows::{Cell, Listing, Rest, Table, parse_line, parse_point};
-use super::{FORMAT, PLAYERS, VERSION, below_header, fields};
+use super::rows::{Cell, Listing, Rest, Table, expand_run, parse_line, parse_point};
+use super::{FORMAT, PLAYERS, VERSION, below_header, diff, fields, least_version, lines};
 
 /// Twice what the longest table and the longest statement come to.
 const MOST_BYTES: usize = 20 << 20;
@@ -18,7 +18,8 @@ const MOST_FIELDS: usize = 1 << 18;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Snapshot {
-    /// The statement without its notes. Each text is on one line, and the definitions are sorted.
+    /// The statement without its notes. Each text is on one line, and the rules and
+    /// definitions are sorted.
     pub statement: Statement,
     /// `Holds`, `Proved`, `Fails` or `Table`: nothing else is locked in.
     pub verdict: Verdict,
@@ -45,10 +46,10 @@ pub enum ReadError {
     #[error("it is larger than a snapshot can be ({} MiB)", MOST_BYTES >> 20)]
     TooLarge,
     /// It is some other kind of file.
-    #[error("it is not a modnim snapshot: it lacks the line `{FORMAT} {VERSION}`")]
+    #[error("it is not a modnim snapshot: it lacks the line `{FORMAT} 1`")]
     Foreign,
     /// It has this later format.
-    #[error("it has format {0}, and this modnim reads format {VERSION}: install a newer one")]
+    #[error("it has format {0}, and this modnim reads up to format {VERSION}: install a newer one")]
     Newer(u32),
     /// It starts like a snapshot, and goes wrong.
     #[error("line {line}: {reason}")]
@@ -98,8 +99,10 @@ impl Snapshot {
                 .peekable(),
             at: header,
             fields: 0,
+            has_runs: false,
         };
-        reader.version()?;
+        let version = reader.version()?;
+        let first_line = reader.at;
         let statement = reader.statement()?;
         let snapshot = Snapshot {
             verdict: reader.verdict(&statement)?,
@@ -116,7 +119,11 @@ impl Snapshot {
             let reason = "the verdict `fails` has a counterexample, and no other has";
             return Err(damaged(reader.at, reason));
         }
-        let table = reader.table(&snapshot)?;
+        let table = reader.table(&snapshot, version)?;
+        if version < least_version(&snapshot.statement, reader.has_runs) {
+            let reason = format!("what follows is more than format {version} holds");
+            return Err(damaged(first_line, reason));
+        }
         match reader.lines.next() {
             Some((line, _)) => Err(damaged(line, "expected the end of the snapshot")),
             None => Ok(Snapshot { table, ..snapshot }),
@@ -126,6 +133,35 @@ impl Snapshot {
     /// Whether it was made from `statement`, apart from notes and spacing.
     pub fn states(&self, statement: &Statement) -> bool {
         fields(&self.statement) == fields(statement)
+    }
+
+    /// Why it cannot vouch for `statement`, if it cannot: the lines that differ, as a unified diff,
+    /// or a sentence on its verdict.
+    pub fn is_behind(&self, statement: &Statement) -> Option<String> {
+        match self.states(statement) {
+            true => self.impossible_verdict(),
+            false => Some(diff(
+                &lines(fields(&self.statement)),
+                &lines(fields(statement)),
+            )),
+        }
+    }
+
+    /// A sentence on the verdict, if no run of the statement would have been accepted with it.
+    pub(crate) fn impossible_verdict(&self) -> Option<String> {
+        let Statement { expect, prove, .. } = &self.statement;
+        let is_possible = match self.verdict {
+            verdict if verdict.contradicts(*expect) => false,
+            Verdict::Proved => prove.is_some(),
+            Verdict::Holds => prove.is_none(),
+            _ => true,
+        };
+        (!is_possible).then(|| {
+            format!(
+                "This statement cannot lock in the verdict `{}`.",
+                self.verdict
+            )
+        })
     }
 }
 
@@ -141,15 +177,16 @@ struct Reader<I: Iterator> {
     /// The number of the last one taken.
     at: usize,
     fields: usize,
+    has_runs: bool,
 }
 
 impl<'a, I: Iterator<Item = (usize, &'a str)>> Reader<I> {
-    fn version(&mut self) -> Result<()> {
+    fn version(&mut self) -> Result<u32> {
         let (at, line) = self.lines.next().ok_or(ReadError::Foreign)?;
         self.at = at;
         let version = line.strip_prefix(FORMAT).ok_or(ReadError::Foreign)?;
         match version.trim().parse() {
-            Ok(VERSION) => Ok(()),
+            Ok(version @ 1..=VERSION) => Ok(version),
             Ok(version) if version > VERSION => Err(ReadError::Newer(version)),
             _ => Err(damaged(at, "this is no version of the format")),
         }
@@ -222,6 +259,10 @@ impl<'a, I: Iterator<Item = (usize, &'a str)>> Reader<I> {
             let play = self.required("play", |text| Some(text.to_owned()))?;
             statement.strategy = Some(Strategy::new(player, play));
         }
+        while let Some(signature) = self.text("rule")? {
+            let options = self.repeated("option", |text| Some(text.to_owned()))?;
+            statement.rules.push((signature, options));
+        }
         statement.definitions = self.repeated("define", pair)?;
         statement.ranges = self.repeated("range", pair)?;
         Ok(statement)
@@ -239,7 +280,7 @@ impl<'a, I: Iterator<Item = (usize, &'a str)>> Reader<I> {
             })
     }
 
-    fn table(&mut self, above: &Snapshot) -> Result<Option<Table>> {
+    fn table(&mut self, above: &Snapshot, version: u32) -> Result<Option<Table>> {
         let statement = &above.statement;
         if statement.game.is_none() && statement.value.is_none() {
             return Ok(None);
@@ -256,12 +297,20 @@ impl<'a, I: Iterator<Item = (usize, &'a str)>> Reader<I> {
             if table.rest.is_some() {
                 break;
             }
-            let rows =
-                parse_line(line).ok_or_else(|| damaged(at, "expected a row of the table"))?;
+            let run = expand_run(line);
+            self.has_runs |= run.is_some();
+            let line = run.as_deref().unwrap_or(line);
+            let rows: Option<Vec<_>> = line.lines().map(parse_line).collect();
+            let rows = rows
+                .ok_or_else(|| damaged(at, "expected a row of the table"))?
+                .concat();
             for row in &rows {
                 let names = row.point.iter().map(|&(name, _)| name);
-                let first: &Vec<_> = parameters.get_or_insert_with(|| names.clone().collect());
-                if !names.eq(first.iter().copied()) || first.len() < statement.ranges.len() {
+                let first: &Vec<_> =
+                    parameters.get_or_insert_with(|| names.clone().map(str::to_owned).collect());
+                if !names.eq(first.iter().map(String::as_str))
+                    || first.len() < statement.ranges.len()
+                {
                     return Err(damaged(at, "this row has the wrong parameters"));
                 }
                 if matches!(row.cell, Cell::Value(_)) != statement.value.is_some() {
@@ -270,10 +319,16 @@ impl<'a, I: Iterator<Item = (usize, &'a str)>> Reader<I> {
             }
             listed += rows.len() as u64;
             table.text.extend([line, "\n"]);
+            if table.text.len() > 2 * MOST_BYTES {
+                return Err(ReadError::TooLarge);
+            }
         }
         let listed = listed.saturating_add(table.rest.map_or(0, |rest| rest.lines));
         let checked = above.checked;
-        if listed > checked || (listed < checked && table.listing == Listing::EveryPoint) {
+        // A line that is not written out may be a run of several points.
+        let is_exact =
+            table.listing == Listing::EveryPoint && (version == 1 || table.rest.is_none());
+        if listed > checked || (listed < checked && is_exact) {
             let reason = format!("the table has {listed} points, and `checked` says {checked}");
             return Err(damaged(self.at, reason));
         }

@@ -6,6 +6,8 @@ use modnim_solver::{Answer, Outcome};
 
 /// A packed line has the P-positions among so many values of the last parameter.
 pub(super) const BLOCK: usize = 24;
+/// A run has the Grundy values at up to so many consecutive values of the last parameter.
+pub(super) const RUN: usize = 20;
 /// The most parameters of a point, so that a row takes little more memory than its line.
 const MOST_PARAMETERS: usize = 1 << 16;
 
@@ -137,6 +139,23 @@ pub(super) fn parse_line(line: &str) -> Option<Vec<Listed<'_>>> {
         })
     });
     rows.collect()
+}
+
+/// The run `a=2 n=7..9: grundy 3 0 1` with a line for each point, or `None` if `line` is no run.
+pub(super) fn expand_run(line: &str) -> Option<String> {
+    let (points, values) = line.split_once(": grundy ")?;
+    let (before, ends) = points.rsplit_once('=')?;
+    let (first, last) = ends.split_once("..")?;
+    let (first, last) = (first.parse::<i64>().ok()?, last.parse::<i64>().ok()?);
+    let count = values.split(' ').count();
+    if count > RUN || last.checked_sub(first)? != count as i64 - 1 {
+        return None;
+    }
+    let rows = (first..=last).zip(values.split(' ')).map(|(at, value)| {
+        let cell = Cell::Answer(Answer::Grundy(value.parse().ok()?));
+        Some(format!("{before}={at}: {cell}"))
+    });
+    Some(rows.collect::<Option<Vec<_>>>()?.join("\n"))
 }
 
 /// Reads `a=2 n=23`.

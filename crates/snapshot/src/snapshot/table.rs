@@ -9,7 +9,7 @@ use modnim_conjecture::{Conjecture, Datum, Entry, Row};
 use modnim_solver::{Answer, Outcome};
 use xxhash_rust::xxh64::Xxh64;
 
-use super::rows::{BLOCK, Listing};
+use super::rows::{BLOCK, Cell, Listing, RUN};
 
 /// A table over one parameter lists its N-positions up to this value.
 const LAST_N: u64 = 1_000;
@@ -18,6 +18,10 @@ const MOST_UNPACKED: usize = 20_000;
 /// The most lines, and about the most bytes. A checksum locks in the rest.
 const MOST_LINES: usize = 100_000;
 const MOST_BYTES: usize = 8 << 20;
+/// The most lines of Grundy sequences, which are quick to compute and may be very long.
+const MOST_RUNS: usize = 2_000;
+/// The longest point that may begin a run, since a reader repeats it for each value.
+const LONGEST_POINT: usize = 200;
 
 /// Lines of text, in bounded memory.
 #[derive(Default)]
@@ -29,12 +33,9 @@ struct Lines {
 }
 
 impl Lines {
-    fn push(&mut self, line: &str) {
+    fn push(&mut self, line: &str, most: usize) {
         self.count += 1;
-        if self.rest.is_none()
-            && self.count <= MOST_LINES
-            && self.text.len() + line.len() < MOST_BYTES
-        {
+        if self.rest.is_none() && self.count <= most && self.text.len() + line.len() < MOST_BYTES {
             let _ = writeln!(self.text, "{line}");
             return;
         }
@@ -63,6 +64,44 @@ struct Block {
     line: String,
 }
 
+/// The Grundy values at consecutive points, which will share a line.
+struct Run {
+    first: Vec<Datum>,
+    /// The first point as text.
+    place: String,
+    values: Vec<u32>,
+}
+
+impl Run {
+    /// The value of the last parameter at the end of the run, if that is an integer.
+    fn end(&self) -> Option<i64> {
+        Some(self.first.last()?.integer()? + (self.values.len() as i64 - 1))
+    }
+
+    /// Runs break at multiples of their length, so that a wider range moves no value.
+    fn goes_on_at(&self, point: &[Datum]) -> bool {
+        let (Some((last, outer)), Some(end)) = (point.split_last(), self.end()) else {
+            return false;
+        };
+        let is_next = |last: i64| end.checked_add(1) == Some(last) && last % RUN as i64 != 0;
+        self.place.len() <= LONGEST_POINT
+            && self.first.starts_with(outer)
+            && last.integer().is_some_and(is_next)
+    }
+
+    fn line(&self) -> String {
+        let (place, cell) = (&self.place, Cell::Answer(Answer::Grundy(self.values[0])));
+        match self.end().filter(|_| self.values.len() > 1) {
+            Some(end) => {
+                let values = Vec::from_iter(self.values.iter().map(u32::to_string));
+                format!("{place}..{end}: grundy {}", values.join(" "))
+            }
+            None if place.is_empty() => cell.to_string(),
+            None => format!("{place}: {cell}"),
+        }
+    }
+}
+
 /// The plain and the packed layout grow together, until the plain one gets too long.
 pub(super) struct Tabulator<'a> {
     conjecture: &'a Conjecture,
@@ -70,6 +109,8 @@ pub(super) struct Tabulator<'a> {
     plain: Option<Lines>,
     packed: Lines,
     block: Option<Block>,
+    run: Option<Run>,
+    has_runs: bool,
 }
 
 impl<'a> Tabulator<'a> {
@@ -80,6 +121,8 @@ impl<'a> Tabulator<'a> {
             plain: Some(Lines::default()),
             packed: Lines::default(),
             block: None,
+            run: None,
+            has_runs: false,
         }
     }
 
@@ -91,6 +134,10 @@ impl<'a> Tabulator<'a> {
             Some(earlier) if earlier != listing => Some(Listing::Mixed),
             _ => Some(listing),
         };
+        if let Some(value) = in_sequence(row) {
+            return self.add_to_run(row.point, value);
+        }
+        self.end_run();
         let entry = match (row.entry, listing) {
             (Entry::Value(value), _) => value.to_string(),
             (Entry::Answer(answer @ Answer::Grundy(value)), Listing::EveryPoint) => {
@@ -104,10 +151,7 @@ impl<'a> Tabulator<'a> {
             [] => entry,
             point => format!("{}: {entry}", self.conjecture.describe(point)),
         };
-        self.plain.take_if(|lines| lines.count == MOST_UNPACKED);
-        if let Some(lines) = &mut self.plain {
-            lines.push(&line);
-        }
+        self.push_plain(&line, MOST_LINES);
         // Packing gains nothing on heaps, where at most one size of the last heap is P.
         let packs = listing == Listing::OnlyP && !row.on_heaps && row.point.len() > 1;
         let split = row.point.split_last().filter(|_| packs);
@@ -115,8 +159,37 @@ impl<'a> Tabulator<'a> {
             Some((last, outer)) => self.add_to_block(outer, last),
             None => {
                 self.end_block();
-                self.packed.push(&line);
+                self.packed.push(&line, MOST_LINES);
             }
+        }
+    }
+
+    fn push_plain(&mut self, line: &str, most: usize) {
+        self.plain.take_if(|lines| lines.count == MOST_UNPACKED);
+        if let Some(lines) = &mut self.plain {
+            lines.push(line, most);
+        }
+    }
+
+    fn add_to_run(&mut self, point: &[Datum], value: u32) {
+        if let Some(run) = self.run.as_mut().filter(|run| run.goes_on_at(point)) {
+            return run.values.push(value);
+        }
+        self.end_block();
+        self.end_run();
+        self.run = Some(Run {
+            first: point.to_vec(),
+            place: self.conjecture.describe(point),
+            values: vec![value],
+        });
+    }
+
+    fn end_run(&mut self) {
+        if let Some(run) = self.run.take() {
+            self.has_runs |= run.values.len() > 1;
+            let line = run.line();
+            self.push_plain(&line, MOST_RUNS);
+            self.packed.push(&line, MOST_RUNS);
         }
     }
 
@@ -141,16 +214,25 @@ impl<'a> Tabulator<'a> {
 
     fn end_block(&mut self) {
         if let Some(block) = self.block.take() {
-            self.packed.push(&block.line);
+            self.packed.push(&block.line, MOST_LINES);
         }
     }
 
-    pub(super) fn finish(mut self) -> String {
+    /// The table, and whether it has a run.
+    pub(super) fn finish(mut self) -> (String, bool) {
         self.end_block();
+        self.end_run();
         let lines = self.plain.unwrap_or(self.packed).finish();
-        self.listing
-            .map(|listing| format!("\ntable:   {listing}\n{lines}"))
-            .unwrap_or_default()
+        let table = (self.listing).map(|listing| format!("\ntable:   {listing}\n{lines}"));
+        (table.unwrap_or_default(), self.has_runs)
+    }
+}
+
+/// The row's term of a Grundy sequence. The games that format 1 knew keep their layouts.
+fn in_sequence(row: Row) -> Option<u32> {
+    match row.entry {
+        Entry::Answer(answer) if false && row.on_heaps => answer.grundy(),
+        _ => None,
     }
 }
 
@@ -159,6 +241,7 @@ fn listing(row: Row) -> Option<Listing> {
     let is_early = |value: &Datum| value.integer().is_some_and(|n| n.unsigned_abs() <= LAST_N);
     Some(match (row.entry, row.point) {
         (Entry::Value(_), _) => Listing::EveryPoint,
+        _ if in_sequence(row).is_some() => Listing::EveryPoint,
         (Entry::Answer(_), _) if row.on_heaps => Listing::OnlyP,
         (Entry::Answer(Answer::Grundy(_)), _) | (Entry::Answer(_), []) => Listing::EveryPoint,
         (Entry::Answer(_), [value]) if is_early(value) => Listing::EveryPoint,
