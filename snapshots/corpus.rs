@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
 use modnim_conjecture::{Conjecture, Options, Session, corpus};
-use modnim_report::snapshot::Recorder;
+use modnim_report::snapshot::{Recorder, Snapshot};
 use modnim_report::verdict::details;
 
 fn conjectures() -> PathBuf {
@@ -26,13 +26,16 @@ fn conjectures_match_their_snapshots() {
         .map(read)
         .partition(|(conjecture, _)| conjecture.statement().slow);
     assert!(!quick.is_empty());
-    for (_, file) in slow {
+    for (conjecture, file) in slow {
         println!("left out as slow: {}", file.display());
-        assert!(
-            corpus::snapshot_of(&file).unwrap().exists(),
-            "{} has no snapshot",
-            file.display()
-        );
+        let text = std::fs::read_to_string(corpus::snapshot_of(&file).unwrap());
+        let text = text.unwrap_or_else(|_| panic!("{} has no snapshot", file.display()));
+        if let Some(why) = Snapshot::parse(&text)
+            .unwrap()
+            .is_behind(conjecture.statement())
+        {
+            panic!("the snapshot of {} is stale:\n{why}", file.display());
+        }
     }
 
     let mut session = Session::new(Options::default()).unwrap();
@@ -86,4 +89,18 @@ fn the_published_schema_is_current() {
         published.lines().eq(modnim_conjecture::schema().lines()),
         "{advice}"
     );
+}
+
+#[test]
+fn every_file_points_editors_to_the_schema() {
+    let schema = conjectures().join("schema.json").canonicalize().ok();
+    for file in corpus::files(&conjectures()).unwrap() {
+        let text = std::fs::read_to_string(&file).unwrap();
+        let path = text
+            .lines()
+            .next()
+            .and_then(|line| line.strip_prefix("#:schema "));
+        let found = path.and_then(|path| file.parent()?.join(path).canonicalize().ok());
+        assert_eq!(found, schema, "the `#:schema` line of {}", file.display());
+    }
 }

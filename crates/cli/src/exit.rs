@@ -1,24 +1,18 @@
 //! How a command ends.
 
 use std::io::{self, ErrorKind};
-use std::process::ExitCode;
 
 use modnim_conjecture::Diagnostic;
+pub use modnim_facade::Status;
+use modnim_solver::Undecided;
 
 use crate::terminal;
-
-/// What a command found, from the best to the worst: the greatest of several is reported.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Status {
-    Success,
-    Undecided,
-    Unexpected,
-    BadInput,
-}
 
 /// Why a command could not go on.
 pub enum Failure {
     Input(Diagnostic),
+    /// A limit or a signal ended it before it had anything to show.
+    Undecided(String),
     /// Standard output could not be written.
     Output(io::Error),
 }
@@ -31,14 +25,20 @@ impl From<Diagnostic> for Failure {
     }
 }
 
+impl From<Undecided> for Failure {
+    fn from(why: Undecided) -> Self {
+        Failure::Undecided(why.to_string())
+    }
+}
+
 impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
         Failure::Output(error)
     }
 }
 
-pub fn code(exit: Exit) -> ExitCode {
-    ExitCode::from(match exit {
+pub fn code(exit: Exit) -> u8 {
+    match exit {
         Ok(Status::Success) => 0,
         Ok(Status::Unexpected) => 1,
         Ok(Status::BadInput) => 2,
@@ -46,14 +46,18 @@ pub fn code(exit: Exit) -> ExitCode {
         // What a shell shows for SIGPIPE. It is not 0, because the work was not finished.
         Err(Failure::Output(error)) if error.kind() == ErrorKind::BrokenPipe => 141,
         Err(Failure::Output(error)) => {
-            return code(Err(Diagnostic::new(format!(
+            terminal::error(&Diagnostic::new(format!(
                 "cannot write the output: {error}"
-            ))
-            .into()));
+            )));
+            2
+        }
+        Err(Failure::Undecided(why)) => {
+            terminal::note(format_args!("undecided: {why}"));
+            3
         }
         Err(Failure::Input(diagnostic)) => {
             terminal::error(&diagnostic);
             2
         }
-    })
+    }
 }

@@ -4,16 +4,14 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use bytesize::ByteSize;
 use clap::{Args, ValueEnum};
 use modnim_conjecture::{Diagnostic, Engine, Options, Session, Shard};
+use modnim_facade::limits::{self, MOST_JOBS, Meter};
 use modnim_report::verdict::counted;
 use modnim_solver::Budget;
 
-use crate::exit::Exit;
-use crate::{memory, terminal};
-
-const MOST_JOBS: usize = 1024;
+use crate::exit::{Exit, Failure};
+use crate::{terminal, watch};
 
 #[derive(Args)]
 #[command(next_help_heading = "Shared options")]
@@ -25,8 +23,8 @@ pub struct Flags {
     #[arg(long, global = true, value_name = "TIME", value_parser = humantime::parse_duration)]
     pub timeout: Option<Duration>,
     /// The most memory to use, such as 4GiB [default: 7/8 of the machine's]
-    #[arg(long, global = true, value_name = "SIZE")]
-    memory: Option<ByteSize>,
+    #[arg(long, global = true, value_name = "SIZE", value_parser = limits::memory)]
+    memory: Option<u64>,
     /// Keep decided games in this SQLite file, and go on from what it holds
     #[arg(long, global = true, value_name = "FILE")]
     pub store: Option<PathBuf>,
@@ -36,6 +34,8 @@ pub struct Flags {
     /// Which solvers fill in tables
     #[arg(long, global = true, value_enum, default_value_t)]
     engine: EngineName,
+    #[arg(skip)]
+    budget: Budget,
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]
@@ -75,11 +75,16 @@ pub fn range(text: &str) -> Result<(String, String), &'static str> {
 }
 
 impl Flags {
-    /// The limits on time and memory, from now on.
+    /// Starts the clock, and holds the process to the limits from now on.
+    pub fn start(&mut self) {
+        let meter = Meter::start(self.timeout, self.memory);
+        self.budget = meter.budget().clone();
+        watch::start(meter);
+    }
+
+    /// The limits on time and memory.
     pub fn budget(&self) -> Budget {
-        let budget = memory::budget(self.memory.map(|size| size.as_u64()));
-        self.timeout
-            .map_or(budget.clone(), |timeout| budget.within(timeout))
+        self.budget.clone()
     }
 
     /// The settings for a session, with no progress bar and no handling of Ctrl-C.
@@ -118,15 +123,10 @@ pub fn with_session<T>(
     work: impl FnOnce(&mut Session) -> Exit<T>,
 ) -> Exit<T> {
     let (budget, store) = (options.budget.clone(), options.store.clone());
-    let mut interrupted = false;
-    // Without the handler Ctrl-C still ends the run, only with no report.
-    let _ = ctrlc::set_handler(move || match std::mem::replace(&mut interrupted, true) {
-        false => budget.interrupt(),
-        true => std::process::exit(130),
-    });
+    watch::catch_signals();
     options.on_progress = Some(Box::new(terminal::advance_bar));
 
-    let mut session = Session::new(options)?;
+    let mut session = Session::new(options).map_err(|error| blame(&budget, error))?;
     terminal::start_bar("");
     let result = work(&mut session);
     terminal::clear_bar();
@@ -139,4 +139,12 @@ pub fn with_session<T>(
         ));
     }
     result
+}
+
+/// A store that could not be used is bad input, unless the run ended while it waited or read.
+pub fn blame(budget: &Budget, error: Diagnostic) -> Failure {
+    match budget.check() {
+        Ok(()) => Failure::Input(error),
+        Err(why) => Failure::Undecided(format!("{why}; {}", error.message())),
+    }
 }

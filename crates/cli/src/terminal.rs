@@ -3,10 +3,15 @@
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::sync::LazyLock;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 use modnim_conjecture::{Diagnostic, Progress};
+
+use crate::github;
+
+static IS_WRITING: AtomicBool = AtomicBool::new(false);
 
 /// indicatif draws it only when standard error is a terminal.
 static BAR: LazyLock<ProgressBar> = LazyLock::new(|| {
@@ -25,12 +30,40 @@ pub fn width() -> usize {
 
 /// Prints a line of results. Styles are dropped in a pipe and under `NO_COLOR`.
 pub fn say(line: impl Display) -> io::Result<()> {
-    above_the_bar(|| writeln!(anstream::stdout(), "{line}"))
+    match github::is_listening() {
+        true => say_as_it_is(&github::inert(&line.to_string())),
+        false => say_as_it_is(&line),
+    }
+}
+
+/// Prints a line of results, even if GitHub's runner takes it for a command.
+pub fn say_as_it_is(line: &dyn Display) -> io::Result<()> {
+    writing(|| above_the_bar(|| writeln!(anstream::stdout(), "{line}")))
 }
 
 /// Prints a line on standard error. There is nowhere to report a failure to do so.
 pub fn note(line: impl Display) {
-    let _ = above_the_bar(|| writeln!(anstream::stderr(), "{line}"));
+    match github::is_listening() {
+        true => note_as_it_is(&github::inert(&line.to_string())),
+        false => note_as_it_is(&line),
+    }
+}
+
+/// Prints a line on standard error, even if GitHub's runner takes it for a command.
+pub fn note_as_it_is(line: &dyn Display) {
+    let _ = writing(|| above_the_bar(|| writeln!(anstream::stderr(), "{line}")));
+}
+
+fn writing<T>(write: impl FnOnce() -> T) -> T {
+    IS_WRITING.store(true, Relaxed);
+    let result = write();
+    IS_WRITING.store(false, Relaxed);
+    result
+}
+
+/// Whether the run is writing its output, and perhaps waiting for the reader.
+pub fn is_writing() -> bool {
+    IS_WRITING.load(Relaxed)
 }
 
 pub fn error(diagnostic: &Diagnostic) {
@@ -47,14 +80,14 @@ pub struct Stream;
 impl Write for Stream {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         // Only whole lines can go above the bar, and standard output holds back the rest.
-        match io::stdout().is_terminal() {
+        writing(|| match io::stdout().is_terminal() {
             true => above_the_bar(|| io::stdout().write(bytes)),
             false => io::stdout().write(bytes),
-        }
+        })
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        io::stdout().flush()
+        writing(|| io::stdout().flush())
     }
 }
 

@@ -2,10 +2,10 @@ use std::path::PathBuf;
 
 use modnim_conjecture::Diagnostic;
 use modnim_report::verdict::counted;
-use modnim_store::Store;
+use modnim_store::{Problem, Store, StoreError};
 
 use crate::exit::{Exit, Status};
-use crate::run::Flags;
+use crate::run::{Flags, blame};
 use crate::terminal::say;
 
 /// Join result stores into the one that --store names
@@ -23,9 +23,15 @@ pub fn run(arguments: &Arguments, flags: &Flags) -> Exit {
             .with_hint("name it with `--store FILE`")
             .into());
     };
-    let store = Store::open(target).map_err(Diagnostic::new)?;
+    let budget = flags.budget();
+    let failure = |error: StoreError| match error.problem {
+        Problem::Locked | Problem::Stopped => blame(&budget, Diagnostic::new(error)),
+        _ => Diagnostic::new(error).into(),
+    };
+    let store = Store::open_within(target, &budget).map_err(failure)?;
     for source in &arguments.sources {
-        let added = store.merge_from(source).map_err(Diagnostic::new)?;
+        budget.check()?;
+        let added = store.merge_from(source).map_err(failure)?;
         say(format_args!(
             "{}: {} added",
             source.display(),

@@ -222,11 +222,66 @@ fn text_stays_text() {
     edited(STEPS, "[range]", title)
         .prints(r"- `x`: \</script\> \& \$x\_1\$ \| =1+1")
         .prints("Title added: `</script> & $x_1$ | =1+1`");
+    edited(STEPS, "[range]", "title = '@name, #12'\n[range]").prints("- `x`: `@name`, `#12`");
     let long = format!("title = '{} end'\n{STEPS}", "word ".repeat(500));
     let run = edited(&long, "end", "END")
         .prints("word end`")
         .prints("word END`");
     assert!(run.stdout.len() < 1000);
+}
+
+#[test]
+fn a_change_to_what_is_proved_is_named_and_marked_within_a_long_claim() {
+    let proved = format!("prove = 'n'\n{STEPS}");
+    edited(&proved, "[range]", "where = 'n < 293'\n[range]")
+        .prints(ALARM)
+        .prints("What is proved changed")
+        .prints("proved for all `n ≥ 2` where `n < 293`");
+    let long = STEPS.replace(
+        "(mod 6)",
+        &format!("(mod 6){} or n < 0", " and n > 0".repeat(40)),
+    );
+    let new = long.replace("<=>", "=>").replace("n < 0", "n < 1");
+    summary(&accepted(&long, &new))
+        .prints("at `P` ~~`<=>`~~ **`=>`** `n ≡`")
+        .prints("at `n <` ~~`0`~~ **`1`**");
+}
+
+#[test]
+fn a_snapshot_that_is_behind_its_file_is_an_alarm() {
+    let project = accepted(STEPS, STEPS);
+    let file = "new/conjectures/x.toml";
+    summary(project.write(file, STEPS.replace("<=>", "=>")))
+        .prints(ALARM)
+        .prints("The snapshot is stale")
+        .prints("→ `P => n ≡ 1, 3 (mod 6)`");
+    summary(project.write(file, "claim = '1 +'"))
+        .prints(ALARM)
+        .prints("cannot be read");
+    summary(
+        project
+            .write(file, STEPS)
+            .write("new/conjectures/y.toml", STEPS),
+    )
+    .prints("## ⚠")
+    .prints("with no snapshot (1): `y`");
+}
+
+#[test]
+fn a_changed_verdict_is_never_only_added() {
+    let lines = "range:   n = 2..20\n\nverdict: ";
+    let by_hand = tampered(
+        STEPS,
+        &format!("{lines}holds"),
+        &format!("prove:   n\n{lines}proved"),
+    );
+    let by_a_proof = edited(STEPS, "[range]", "prove = 'n'\n[range]");
+    for run in [by_hand.prints(ALARM).prints("stale"), by_a_proof] {
+        let run = run
+            .prints("### Stronger verdicts")
+            .prints("now proved for all `n ≥ 2`");
+        assert!(!run.stdout.contains("Only added"), "{run:?}");
+    }
 }
 
 fn git(project: &Project, arguments: &[&str]) {
@@ -298,5 +353,89 @@ fn revisions_and_folders_mix_from_any_folder() {
         diff("conjectures", "HEAD")
             .exits(2)
             .notes("both a folder and a git revision");
+    }
+}
+
+/// A repository in which `main` and `topic` have each gained a claim since they parted.
+fn diverged() -> Project {
+    let project = Project::new();
+    let add = |name: &str| {
+        project.write(
+            &format!("conjectures/{name}.toml"),
+            format!("title = '{name}'\n{STEPS}"),
+        );
+        project.run(&["verify", "--accept"]).exits(0);
+        git(&project, &["add", "."]);
+        git(&project, &["commit", "--message", name]);
+    };
+    git(&project, &["init", "--initial-branch=main"]);
+    add("first");
+    git(&project, &["branch", "topic"]);
+    add("theirs");
+    git(&project, &["switch", "topic"]);
+    add("mine");
+    project
+}
+
+#[test]
+fn three_dots_compare_from_the_merge_base() {
+    let project = diverged();
+    let diff = |arguments: &[&str]| Run::of(project.command(&["diff"]).args(arguments));
+    for arguments in [
+        &["main...HEAD"][..],
+        &["main..."],
+        &["main...", "snapshots"],
+    ] {
+        let run = diff(arguments).exits(0).prints(CALM).prints("`mine`");
+        assert!(
+            !run.stdout.contains("theirs") && run.stderr.is_empty(),
+            "{run:?}"
+        );
+    }
+    for arguments in [&["main", "HEAD"][..], &["main..HEAD"]] {
+        diff(arguments)
+            .exits(0)
+            .prints("Deleted")
+            .notes("three dots");
+    }
+    diff(&["main"]).exits(2).notes("main...HEAD");
+
+    project.write("conjectures/first.toml", STEPS.replace("<=>", "=>"));
+    git(&project, &["commit", "--all", "--message", "weaken"]);
+    diff(&["main...HEAD"]).prints(ALARM).prints("stale");
+}
+
+#[test]
+#[cfg(unix)]
+fn an_unknown_revision_gets_its_cause_and_a_command_that_works() {
+    let project = diverged();
+    let origin = format!("file://{}", project.path("").display());
+    let diff = |clone: &str, old: &str| {
+        Run::of(
+            project
+                .command(&["diff", old, "HEAD"])
+                .current_dir(project.path(clone)),
+        )
+    };
+    git(&project, &["clone", &origin, "full"]);
+    for (old, cause) in [
+        ("main", "write `origin/main`"),
+        ("HEAD~9", "no such commit"),
+        ("mian", "no branch"),
+    ] {
+        let run = diff("full", old).exits(2).notes(cause);
+        assert!(!run.stderr.contains("shallow"), "{run:?}");
+    }
+    for (index, old) in ["HEAD~1", "main", "origin/main", "main..."]
+        .into_iter()
+        .enumerate()
+    {
+        let clone = index.to_string();
+        git(&project, &["clone", "--depth=1", &origin, &clone]);
+        let hint = diff(&clone, old).exits(2).stderr;
+        let command = hint.split('`').find(|part| part.starts_with("git fetch"));
+        let script = format!("cd {clone} && {}", command.unwrap());
+        Run::of(project.program("sh").args(["-c", &script])).exits(0);
+        diff(&clone, old).exits(0);
     }
 }

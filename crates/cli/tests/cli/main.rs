@@ -10,6 +10,7 @@ mod play;
 mod prove;
 mod results;
 mod shards;
+mod signals;
 mod site;
 mod snapshots;
 mod solve;

@@ -7,7 +7,7 @@ use std::process::Stdio;
 use serde_json::json;
 
 use crate::store::{tally, write_a_wrong_store};
-use crate::support::{Project, Run, repository};
+use crate::support::{Project, Run, is_installed, repository};
 
 /// Most of its games are isomorphic to others in it.
 const CENSUS: [&str; 7] = [
@@ -210,15 +210,52 @@ fn the_gnu_parallel_line_gives_the_unsharded_table() {
 }
 
 #[test]
+fn the_stores_of_other_machines_come_back() {
+    if !is_installed("parallel") || !is_installed("rsync") {
+        return;
+    }
+    // In place of ssh: a login is a folder, and the command follows it and a `--`.
+    let project = Project::new();
+    let ssh = "#!/bin/sh\nwhile [ ! -d \"$HOME/$1\" ]; do shift; done\n\
+               cd \"$HOME/$1\"; shift; [ \"$1\" != -- ] || shift; exec sh -c \"$*\"\n";
+    project
+        .write("ssh", ssh)
+        .write("alpha/.keep", "")
+        .write("beta/.keep", "");
+    let lines = format!(
+        "chmod +x ssh\n{}modnim merge shard-*.db --store all.db",
+        script("parallel --sshlogin")
+    );
+    let mut shell = project.program("sh");
+    shell
+        .env("HOME", project.path(""))
+        .env("PARALLEL_SSH", project.path("ssh"));
+    let run = Run::of(shell.args(["-ec", &lines])).exits(0);
+    assert_eq!(run.stdout.matches("games added").count(), 4, "{run:?}");
+    assert!(
+        ["alpha", "beta"]
+            .iter()
+            .any(|host| project.path(host).join("shard-0.db").exists())
+    );
+}
+
+#[test]
 fn the_tasks_of_the_slurm_script_cover_the_table() {
     let project = Project::new();
     project.write("shard.sbatch", script("#!/bin/sh"));
-    let tasks = ["0", "1", "2", "3"].map(|task| {
+    // What --mem, --mem-per-cpu, --mem=0 and a cluster that does not count memory give.
+    let memories = [
+        ("0", "SLURM_MEM_PER_NODE", "2048"),
+        ("1", "SLURM_MEM_PER_CPU", "2048"),
+        ("2", "SLURM_MEM_PER_NODE", "0"),
+        ("3", "SLURM_JOB_NAME", "modnim"),
+    ];
+    let tasks = memories.map(|(task, name, value)| {
         let mut shell = project.program("sh");
         shell.arg("shard.sbatch").args(CENSUS).envs([
             ("SLURM_ARRAY_TASK_ID", task),
             ("SLURM_CPUS_PER_TASK", "1"),
-            ("SLURM_MEM_PER_NODE", "2048"),
+            (name, value),
         ]);
         Run::of(&mut shell).exits(0)
     });

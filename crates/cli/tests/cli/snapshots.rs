@@ -136,3 +136,73 @@ fn a_snapshot_is_the_same_however_it_was_computed_or_saved() {
         .run(&["verify", "--jobs", "1", "--engine", "search"])
         .exits(0);
 }
+
+#[test]
+fn a_slow_file_that_is_left_out_is_still_held_to_its_snapshot() {
+    let slow = format!("slow = true\n{TRUE}");
+    let project = Project::new();
+    project
+        .write(FILE, &slow)
+        .run(&["verify"])
+        .exits(1)
+        .prints("is missing");
+    project.run(&["verify", "--accept", FILE]).exits(0);
+    project.run(&["verify"]).exits(0).prints("Left out as slow");
+    let snapshot = project.read(SNAPSHOT);
+
+    project.write(FILE, slow.replace("3, 7", "3, 8"));
+    for accept in [&[][..], &["--accept"]] {
+        let run = Run::of(project.command(&["verify"]).args(accept)).exits(1);
+        let run = run.prints("+claim:   P <=> n in {1, 3, 8}");
+        assert!(!run.stdout.contains("as expected"), "{run:?}");
+    }
+    let json = project.run(&["verify", "--format=json"]).exits(1).json();
+    assert_eq!(json[0]["snapshot"], "differs");
+    assert_eq!(project.read(SNAPSHOT), snapshot);
+
+    project.write(FILE, format!("notes = 'free'\n{slow}"));
+    project.run(&["verify"]).exits(0);
+    for (from, to, said) in [
+        ("holds", "proved", "cannot lock in the verdict `proved`"),
+        ("n=20: N\n", "", "the table has 19 points"),
+    ] {
+        project.write(SNAPSHOT, snapshot.replace(from, to));
+        project.run(&["verify"]).exits(1).prints(said);
+    }
+}
+
+#[test]
+fn accept_says_why_a_file_elsewhere_gets_no_snapshot() {
+    let project = Project::new();
+    let (accept, why) = (["verify", "--accept", "a.toml"], "no snapshot was written");
+    project
+        .write("a.toml", TRUE)
+        .run(&accept)
+        .exits(0)
+        .prints(why);
+    Run::of(project.command(&accept).arg("--format=json")).notes(why);
+}
+
+#[test]
+fn a_run_clears_what_earlier_runs_left_and_nothing_else() {
+    let project = Project::new();
+    project.write(FILE, TRUE).run(&["verify"]).exits(1);
+    let moved = "conjectures/z.toml";
+    std::fs::rename(project.path(FILE), project.path(moved)).unwrap();
+    let [killed, live] = ["snapshots/x/.modnim-a.tmp", "snapshots/.modnim-b.tmp"];
+    let others = [
+        live,
+        "snapshots/x/.tmp123456",
+        "snapshots/x/other__test.snap.new",
+    ];
+    for name in others.into_iter().chain([killed]) {
+        project.write(name, "half");
+    }
+    let writer = std::fs::File::open(project.path(live)).unwrap();
+    writer.lock().unwrap();
+
+    project.run(&["verify"]).exits(1);
+    assert!(!project.path(PENDING).exists() && !project.path(killed).exists());
+    assert!(project.path("snapshots/z.snap.new").exists());
+    assert!(others.iter().all(|name| project.path(name).exists()));
+}

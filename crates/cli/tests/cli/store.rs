@@ -246,3 +246,16 @@ fn each_question_about_a_game_has_its_own_entry() {
         }
     }
 }
+
+#[test]
+fn a_locked_store_holds_no_command_past_its_time() {
+    let project = Project::new();
+    let table = ["table", "Γ(1,2;n)", "--range=n=3..9"];
+    project.run(&stored(&table)).exits(0);
+    let other = rusqlite::Connection::open(project.path("games.db")).unwrap();
+    other.execute_batch("BEGIN EXCLUSIVE").unwrap();
+    for command in [stored(&table), vec!["merge", "games.db", "--store=all.db"]] {
+        let run = Run::of(project.command(&command).arg("--timeout=100ms"));
+        run.exits(3).notes("out of time").notes("locked");
+    }
+}

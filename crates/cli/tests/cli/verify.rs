@@ -11,6 +11,7 @@ const OUT_OF_REACH: &str = "claim = 'is_prime(n) => n > 1'\nprove = 'n'\n[range]
 const BAD: &str = "claim = '1 +'\n";
 
 #[test]
+#[cfg(unix)]
 fn a_false_claim_shows_its_first_counterexample_and_a_line_to_paste() {
     let project = Project::new();
     project.write("false.toml", FALSE);
@@ -244,4 +245,59 @@ fn new_writes_a_file_that_holds_and_overwrites_nothing() {
         .notes("exists already");
     assert_eq!(project.read("conjectures/mine.toml"), "mine");
     project.run(&["new", "../outside"]).exits(2);
+}
+
+#[test]
+fn the_scope_of_a_proof_has_its_hypothesis_and_its_other_parameters() {
+    let project = Project::new();
+    let file = "game = 'Γ(a; 2a*n)'\nclaim = 'N'\nwhere = 'n > 2'\nprove = 'n'\n\
+                [range]\na = '1..2'\nn = '1..5'";
+    let scope = "for all n ≥ 1 and each a = 1..2 where n > 2; tabled for n = 1..5: 6 points";
+    project.write("a.toml", file);
+    project.run(&["verify", "a.toml"]).exits(0).prints(scope);
+    let run = project.run(&["verify", "a.toml", "--format=json"]);
+    assert_eq!(run.json()[0]["scope"], scope);
+}
+
+#[test]
+#[cfg(unix)]
+fn no_name_or_text_reaches_the_log_of_a_workflow_as_a_command() {
+    let project = Project::new();
+    let name = "work/conjectures/a\n::warning::b##[error]";
+    project
+        .write(".git/HEAD", "")
+        .write(
+            &format!("{name}.toml"),
+            format!("title = '##[warning]x'\n{TRUE}"),
+        )
+        .write(&format!("{name}-bad.toml"), "claim = '1 + ##[warning]x'")
+        .write("work/snapshots/c\r::warning::d.snap", "")
+        .write(
+            "work/snapshots/a\n::warning::b##[error].snap",
+            "\r::warning::e ##[group]",
+        );
+    for format in ["--format=text", "--format=json"] {
+        let mut command = project.command(&["verify", format]);
+        command.current_dir(project.path("work/conjectures"));
+        let run = Run::of(command.env("GITHUB_ACTIONS", "true")).exits(2);
+        let log = [&*run.stdout, &run.stderr].concat();
+        assert!(!log.contains("##["), "{log}");
+        let lines = log.split(['\n', '\r']).map(str::trim_start);
+        let commands = Vec::from_iter(lines.filter(|line| line.starts_with("::")));
+        assert_eq!(commands.len(), 3, "{log}");
+        assert!(
+            commands
+                .iter()
+                .all(|it| it.starts_with("::error file=work/")),
+            "{log}"
+        );
+        if format.ends_with("json") {
+            assert!(
+                run.json()[0]["file"]
+                    .as_str()
+                    .unwrap()
+                    .contains("b##[error]")
+            );
+        }
+    }
 }

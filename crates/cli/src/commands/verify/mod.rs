@@ -1,18 +1,15 @@
-pub mod gather;
-mod lock;
 mod print;
 
-use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use modnim_conjecture::{Conjecture, Diagnostic, Report, Session, corpus};
-use modnim_report::snapshot::Recorder;
+use modnim_conjecture::{Conjecture, Diagnostic};
+pub use modnim_facade::verify as gather;
+use modnim_facade::verify::{Lock, Snapshots, check, clear_leftovers};
 use modnim_report::verdict::quoted;
 
-use crate::exit::{Exit, Status};
+use crate::exit::Exit;
 use crate::run::{self, Flags, Format};
-use crate::terminal;
-use lock::Lock;
+use crate::{files, terminal};
 use print::Printer;
 
 /// Check conjecture files, and compare their snapshots
@@ -41,32 +38,6 @@ pub struct Arguments {
     format: Format,
 }
 
-/// What became of one file.
-struct Checked {
-    report: Report,
-    /// With `--all`, every point of the table at which the claim is false. There may be millions,
-    /// so they are kept as they will be printed.
-    counterexamples: Option<String>,
-    lock: Lock,
-}
-
-impl Checked {
-    fn status(&self, conjecture: &Conjecture) -> Status {
-        if self
-            .report
-            .verdict
-            .contradicts(conjecture.statement().expect)
-            || self.lock.is_broken()
-        {
-            Status::Unexpected
-        } else if self.report.obstacle.is_some() {
-            Status::Undecided
-        } else {
-            Status::Success
-        }
-    }
-}
-
 /// The command that writes the snapshot of `file`.
 pub fn accept_command(file: &Path) -> String {
     let program = std::env::var("MODNIM_COMMAND").unwrap_or_else(|_| "modnim".to_owned());
@@ -89,6 +60,11 @@ pub fn run(arguments: &Arguments, flags: &Flags) -> Exit {
     let mut options = flags.options();
     options.afresh = arguments.accept;
     let gathered = gather::gather(&arguments.paths, arguments.slow, &arguments.ranges)?;
+    let snapshots = match (uses_snapshots, arguments.accept) {
+        (false, _) => Snapshots::Ignore,
+        (true, false) => Snapshots::Compare,
+        (true, true) => Snapshots::Accept,
+    };
     let mut printer = Printer::new(arguments.format);
 
     run::with_session(options, |session| {
@@ -100,62 +76,41 @@ pub fn run(arguments: &Arguments, flags: &Flags) -> Exit {
                 .filter_map(|(_, loaded)| loaded.as_ref().ok()),
         );
         for (path, loaded) in &gathered.files {
-            terminal::start_bar(&path.display().to_string());
-            let snapshot = corpus::snapshot_of(path).filter(|_| uses_snapshots);
+            terminal::start_bar(&files::printable(path));
+            // There may be millions, so they are kept as they will be printed.
+            let mut all = arguments.all.then(String::new);
             let checked = loaded
                 .as_ref()
                 .map_err(Diagnostic::clone)
                 .and_then(|conjecture| {
-                    Ok((
-                        conjecture,
-                        check(session, conjecture, snapshot.as_deref(), arguments)?,
-                    ))
+                    let checked = check(session, path, conjecture, snapshots, &mut |point| {
+                        if let Some(all) = &mut all {
+                            print::list_point(all, arguments.format, conjecture, point);
+                        }
+                    })?;
+                    Ok((conjecture, checked))
                 });
             match checked {
-                Ok((conjecture, checked)) => printer.checked(path, conjecture, &checked)?,
+                Ok((conjecture, checked)) => {
+                    printer.checked(path, conjecture, &checked, all.as_deref())?
+                }
                 Err(error) => printer.error(path, &error)?,
             }
         }
         Ok(())
     })?;
-    for orphan in gathered.orphans.iter().filter(|_| uses_snapshots) {
-        printer.orphan(orphan)?;
+    if uses_snapshots {
+        for path in &gathered.slow {
+            let conjecture = Conjecture::read(path)?;
+            let lock = Lock::of_the_statement(path, &conjecture);
+            if lock.is_broken() {
+                printer.stale(path, &conjecture, &lock)?;
+            }
+        }
+        for orphan in &gathered.orphans {
+            printer.orphan(orphan)?;
+        }
+        clear_leftovers(&gathered);
     }
     Ok(printer.finish(&gathered.slow)?)
-}
-
-fn check(
-    session: &mut Session,
-    conjecture: &Conjecture,
-    snapshot: Option<&Path>,
-    arguments: &Arguments,
-) -> Result<Checked, Diagnostic> {
-    let mut recorder = snapshot.map(|_| Recorder::new(conjecture));
-    let mut counterexamples = arguments.all.then(String::new);
-    let report = session.tabulate(conjecture, |row| {
-        if let Some(recorder) = &mut recorder {
-            recorder.push(row);
-        }
-        if let Some(counterexamples) = counterexamples.as_mut().filter(|_| row.fails) {
-            print::list_point(counterexamples, arguments.format, conjecture, row.point);
-        }
-        ControlFlow::Continue(())
-    })?;
-    let lock = match snapshot.zip(recorder).filter(|_| report.obstacle.is_none()) {
-        Some((path, recorder)) => {
-            let is_expected = !report.verdict.contradicts(conjecture.statement().expect);
-            lock::compare(
-                path,
-                &recorder.finish(&report),
-                is_expected,
-                arguments.accept,
-            )?
-        }
-        None => Lock::Unused,
-    };
-    Ok(Checked {
-        report,
-        counterexamples,
-        lock,
-    })
 }

@@ -6,16 +6,16 @@ use std::path::{Path, PathBuf};
 
 use anstyle::{AnsiColor, Style};
 use modnim_conjecture::{Conjecture, Datum, Diagnostic, Expect, Verdict};
+use modnim_facade::verify::{Checked, Lock};
 use modnim_report::json;
 use modnim_report::verdict::{counted, details, extent, quoted};
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use super::lock::Lock;
-use super::{Checked, accept_command};
+use super::accept_command;
 use crate::commands::replay;
 use crate::exit::Status;
 use crate::run::Format;
-use crate::{annotation, files, terminal};
+use crate::{files, github, terminal};
 
 /// The width of the column of verdicts.
 const MARGIN: usize = 10;
@@ -37,9 +37,12 @@ fn style(status: Status) -> Style {
     .on_default()
 }
 
-fn heading(word: &str, status: Status, file: &str) -> String {
+/// `word` and the file, and `lines` below the file.
+fn entry(word: &str, status: Status, file: &Path, lines: &[String]) -> String {
     let style = style(status).bold();
-    format!("{style}{word:MARGIN$}{style:#}{file}")
+    let below = lines.iter().map(|line| format!("\n{:MARGIN$}{line}", ""));
+    let (file, below) = (files::printable(file), String::from_iter(below));
+    format!("{style}{word:MARGIN$}{style:#}{file}{below}")
 }
 
 /// Adds a point to the list that `--all` prints.
@@ -71,22 +74,28 @@ impl Printer {
         }
     }
 
-    fn count(&mut self, verdict: String, status: Status, file: &str) {
+    fn count(&mut self, verdict: String, status: Status, file: &Path) {
         *self.verdicts.entry(verdict).or_default() += 1;
         if status != Status::Success {
-            self.troubles.push((status, file.to_owned()));
+            self.troubles.push((status, files::printable(file)));
         }
     }
 
     fn annotate(
         &self,
-        file: &str,
+        file: &Path,
         line: Option<usize>,
         title: Option<&str>,
         message: &str,
     ) -> io::Result<()> {
-        annotation::for_github(file, line, title, message)
-            .map_or(Ok(()), |command| self.tell(&command))
+        if github::is_listening() {
+            let command = github::annotation(file, line, title, message);
+            match self.format {
+                Format::Text => terminal::say_as_it_is(&command)?,
+                Format::Json => terminal::note_as_it_is(&command),
+            }
+        }
+        Ok(())
     }
 
     pub fn checked(
@@ -94,45 +103,30 @@ impl Printer {
         path: &Path,
         conjecture: &Conjecture,
         checked: &Checked,
+        counterexamples: Option<&str>,
     ) -> io::Result<()> {
-        let (file, status, report) = (
-            path.display().to_string(),
-            checked.status(conjecture),
-            &checked.report,
-        );
+        let (file, status, report) = (path.display().to_string(), checked.status, &checked.report);
         let verdict = report.verdict.to_string();
         let mut lines = vec![extent(conjecture, report)];
         lines.extend(details(conjecture, report));
         lines.extend(replay::advice(path, conjecture, report));
-        lines.extend(about_the_snapshot(
-            path,
-            &checked.lock,
-            report.counterexample.is_some(),
-        ));
+        lines.extend(about_the_snapshot(&checked.lock));
+        lines.extend(how_to_accept(path, checked));
 
         if self.format == Format::Json {
-            let mut object = json::report(&file, conjecture, report);
-            object["snapshot"] = checked.lock.name().into();
-            let object = object.to_string();
-            match checked
-                .counterexamples
-                .as_ref()
-                .zip(object.strip_suffix('}'))
-            {
+            let object = checked.json(&file, conjecture).to_string();
+            match counterexamples.zip(object.strip_suffix('}')) {
                 Some((points, fields)) => {
                     terminal::say(format_args!("{fields},\"counterexamples\":[{points}]}}"))?
                 }
                 None => terminal::say(object)?,
             }
         }
-        if self.format == Format::Text || status != Status::Success {
-            let indented: String = lines
-                .iter()
-                .map(|line| format!("\n{:MARGIN$}{line}", ""))
-                .collect();
-            self.tell(&(heading(&verdict, status, &file) + &indented))?;
+        let is_outside = matches!(checked.lock, Lock::Outside);
+        if self.format == Format::Text || status != Status::Success || is_outside {
+            self.tell(&entry(&verdict, status, path, &lines))?;
         }
-        if let (Format::Text, Some(points)) = (self.format, &checked.counterexamples)
+        if let (Format::Text, Some(points)) = (self.format, counterexamples)
             && !points.is_empty()
         {
             terminal::say(format_args!(
@@ -141,10 +135,9 @@ impl Printer {
             ))?;
         }
         if status != Status::Success {
-            let message = anstream::adapter::strip_str(&format!("{verdict}: {}", lines.join("\n")))
-                .to_string();
+            let message = format!("{verdict}: {}", lines.join("\n"));
             self.annotate(
-                &file,
+                path,
                 conjecture.line(),
                 conjecture.statement().title.as_deref(),
                 &message,
@@ -159,7 +152,7 @@ impl Printer {
                 verdict
             },
             status,
-            &file,
+            path,
         );
         Ok(())
     }
@@ -167,13 +160,39 @@ impl Printer {
     pub fn error(&mut self, path: &Path, error: &Diagnostic) -> io::Result<()> {
         let file = path.display().to_string();
         match self.format {
-            Format::Text => terminal::say(heading("error", Status::BadInput, &file))?,
+            Format::Text => terminal::say(entry("error", Status::BadInput, path, &[]))?,
             Format::Json => terminal::say(json::error(&file, error))?,
         }
         terminal::error(error);
         let message: Vec<&str> = [error.message()].into_iter().chain(error.hint()).collect();
-        self.annotate(&file, error.line(), None, &message.join("\n"))?;
-        self.count("error".to_owned(), Status::BadInput, &file);
+        self.annotate(path, error.line(), None, &message.join("\n"))?;
+        self.count("error".to_owned(), Status::BadInput, path);
+        Ok(())
+    }
+
+    /// A slow file that was left out, and whose snapshot is not of its statement.
+    pub fn stale(&mut self, path: &Path, conjecture: &Conjecture, lock: &Lock) -> io::Result<()> {
+        let reason = "this slow file was not run, and no snapshot vouches for its statement";
+        let mut lines = vec![reason.to_owned()];
+        lines.extend(about_the_snapshot(lock));
+        lines.push(format!(
+            "run it, and accept the result: {}",
+            accept_command(path)
+        ));
+        if self.format == Format::Json {
+            terminal::say(json!({
+                "file": path.display().to_string(),
+                "verdict": Verdict::Undecided.to_string(),
+                "checked": 0,
+                "counterexample": null,
+                "reason": reason,
+                "snapshot": lock.name(),
+            }))?;
+        }
+        self.tell(&entry("stale", Status::Unexpected, path, &lines))?;
+        let title = conjecture.statement().title.as_deref();
+        self.annotate(path, conjecture.line(), title, &lines.join("\n"))?;
+        self.count("stale".to_owned(), Status::Unexpected, path);
         Ok(())
     }
 
@@ -183,12 +202,14 @@ impl Printer {
             "this snapshot has lost its conjecture file: put that back, or run `rm {}`",
             quoted(&file)
         );
-        self.tell(&format!(
-            "{}\n{:MARGIN$}{message}",
-            heading("orphan", Status::Unexpected, &file),
-            ""
+        let lines = [message];
+        self.tell(&entry(
+            "orphan",
+            Status::Unexpected,
+            Path::new(&file),
+            &lines,
         ))?;
-        self.annotate(&file, None, None, &message)?;
+        self.annotate(snapshot, None, None, &lines[0])?;
         self.troubles.push((Status::Unexpected, file));
         Ok(())
     }
@@ -197,7 +218,7 @@ impl Printer {
         if !slow.is_empty() {
             let names: String = slow
                 .iter()
-                .map(|file| format!("\n  {}", file.display()))
+                .map(|file| format!("\n  {}", files::printable(file)))
                 .collect();
             self.tell(&format!(
                 "\nLeft out as slow (name them, or add --slow):{names}"
@@ -241,15 +262,15 @@ impl Printer {
     }
 }
 
-fn about_the_snapshot(file: &Path, lock: &Lock, has_counterexample: bool) -> Vec<String> {
-    let (path, diff, pending) = match lock {
+fn about_the_snapshot(lock: &Lock) -> Vec<String> {
+    let (path, diff) = match lock {
         Lock::Unused | Lock::Matches => return Vec::new(),
+        Lock::Outside => {
+            let why = "no snapshot was written: only a file under a folder `conjectures/` has one";
+            return vec![why.to_owned()];
+        }
         Lock::Written(path) => return vec![format!("wrote {}", files::shown(path))],
-        Lock::Broken {
-            path,
-            diff,
-            pending,
-        } => (files::shown(path), diff, pending),
+        Lock::Broken { path, diff, .. } => (files::shown(path), diff),
     };
     let mut lines = vec![format!(
         "the snapshot {path} {}",
@@ -271,17 +292,23 @@ fn about_the_snapshot(file: &Path, lock: &Lock, has_counterexample: bool) -> Vec
     if let rest @ 1.. = diff.count() {
         lines.push(format!("… and {rest} more lines"));
     }
-    lines.push(match pending {
+    lines
+}
+
+fn how_to_accept(file: &Path, checked: &Checked) -> Option<String> {
+    let Lock::Broken { pending, .. } = &checked.lock else {
+        return None;
+    };
+    Some(match pending {
         Some(pending) => format!(
             "read {}, then accept it: {}",
             files::shown(pending),
             accept_command(file)
         ),
-        None if has_counterexample => {
+        None if checked.report.counterexample.is_some() => {
             "it cannot be accepted: mend the claim, or keep it on record with `expect = \"fails\"`"
                 .to_owned()
         }
         None => "it cannot be accepted while the verdict is not the expected one".to_owned(),
-    });
-    lines
+    })
 }

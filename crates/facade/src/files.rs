@@ -1,10 +1,14 @@
 //! Finding the user's files, and writing files without losing any.
 
+use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use modnim_conjecture::Diagnostic;
 use tempfile::NamedTempFile;
+
+/// How the name of a file that is being written begins and ends.
+const STAGED: [&str; 2] = [".modnim-", ".tmp"];
 
 /// The nearest folder that holds `conjectures/`, from the current one up, as a relative path.
 /// With none, it is the current folder.
@@ -26,13 +30,19 @@ pub fn locate(path: &Path) -> PathBuf {
     }
 }
 
-/// `path` as the user would type it.
+/// `path` as the user would type it, on one line.
 pub fn shown(path: &Path) -> String {
     let current = std::env::current_dir().unwrap_or_default();
-    path.strip_prefix(current)
-        .unwrap_or(path)
-        .display()
-        .to_string()
+    printable(path.strip_prefix(current).unwrap_or(path))
+}
+
+/// `path` with escapes for its line ends and other control characters.
+pub fn printable(path: &Path) -> String {
+    let escaped = |c: char| match c.is_control() {
+        true => c.escape_default().to_string(),
+        false => c.to_string(),
+    };
+    path.to_string_lossy().chars().map(escaped).collect()
 }
 
 /// Replaces the file at `path` in one step, so that it is never left half written.
@@ -64,13 +74,40 @@ pub fn create(path: &Path, contents: &str) -> Result<bool, Diagnostic> {
 fn staged(path: &Path, contents: &str) -> io::Result<NamedTempFile> {
     let path = std::path::absolute(path)?;
     let folder = path.parent().unwrap_or(&path);
-    std::fs::create_dir_all(folder)?;
+    fs::create_dir_all(folder)?;
+    clear_staged(folder);
+    let mut builder = tempfile::Builder::new();
+    builder.prefix(STAGED[0]).suffix(STAGED[1]);
     // Unlike the library's own files, these get the permissions of any other new file.
-    let mut file =
-        tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
+    let mut file = builder.make_in(folder, |path| {
+        let file = File::create_new(path)?;
+        // Where files cannot be locked, none is cleared.
+        let _ = file.lock();
+        match path.exists() {
+            true => Ok(file),
+            // Another run cleared it before it was locked. This error asks for another name.
+            false => Err(io::ErrorKind::AlreadyExists.into()),
+        }
+    })?;
     file.write_all(contents.as_bytes())?;
     file.as_file().sync_all()?;
     Ok(file)
+}
+
+/// Removes what a run that was killed while writing left in `folder`. A live run holds a lock.
+pub(crate) fn clear_staged(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let name = entry.file_name().to_string_lossy().into_owned();
+        if name.starts_with(STAGED[0])
+            && name.ends_with(STAGED[1])
+            && entry.file_type().is_ok_and(|kind| kind.is_file())
+            && let Ok(file) = File::options().write(true).open(entry.path())
+            && file.try_lock().is_ok()
+        {
+            // It does no harm if it stays.
+            let _ = fs::remove_file(entry.path());
+        }
+    }
 }
 
 fn cannot_write(path: &Path, error: &io::Error) -> Diagnostic {

@@ -7,6 +7,7 @@ use modnim_conjecture::{Conjecture, Diagnostic, corpus};
 
 use crate::files;
 
+/// What the paths on a command line hold.
 #[derive(Default)]
 pub struct Gathered {
     /// Each file to check, or path that holds none.
@@ -15,6 +16,8 @@ pub struct Gathered {
     pub slow: Vec<PathBuf>,
     /// The snapshots in the given folders that have lost their file.
     pub orphans: BTreeSet<PathBuf>,
+    /// The given folders, and those of the given files.
+    pub(super) folders: BTreeSet<PathBuf>,
 }
 
 /// Reads the files under `paths`, with `ranges` for their own. Slow ones need `slow`, or to be named.
@@ -32,6 +35,8 @@ pub fn gather(
 
     let (mut gathered, mut seen) = (Gathered::default(), HashSet::new());
     for path in paths {
+        let folder = path.parent().filter(|_| !path.is_dir()).unwrap_or(&path);
+        gathered.folders.insert(Path::new(".").join(folder));
         let found = conjecture_files(&path, &mut gathered.orphans).unwrap_or_else(|error| {
             gathered.files.push((path, Err(error)));
             Vec::new()

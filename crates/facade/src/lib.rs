@@ -1,0 +1,11 @@
+//! What the command line and the Python package both do, with a module for each command.
+//!
+//! Nothing here parses a flag, prints, or handles a signal.
+
+pub mod diff;
+pub mod files;
+pub mod limits;
+mod status;
+pub mod verify;
+
+pub use status::Status;
