@@ -15,6 +15,18 @@ pub(crate) enum Fold {
     Max,
     Gcd,
     Lcm,
+    Mex,
+    BitAnd,
+    BitOr,
+}
+
+/// ℤ, ℕ and ℕ⁺.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Numbers {
+    Integers,
+    /// With 0, as `ℕ₀` says and `ℕ` is taken to.
+    Naturals,
+    Positive,
 }
 
 /// One of the three least numbers that say how a sequence repeats.
@@ -38,6 +50,24 @@ pub(crate) enum Function {
     V2,
     IsSquare,
     IsPrime,
+    /// `x ∈ ℕ`.
+    IsIn(Numbers),
+    /// `a | b`.
+    Divides,
+    Popcount,
+    Digits,
+    Zeckendorf,
+    Isqrt,
+    Log2,
+    Binomial,
+    Valuation,
+    Phi,
+    Sqrt,
+    Sorted,
+    /// The set of a list's items: `{x for …}`.
+    Distinct,
+    Append,
+    Replace,
     Heaps,
     Tuples,
     Subsets,
@@ -144,6 +174,9 @@ pub(crate) const BUILTINS: &[Builtin] = {
         row("max", Fold(F::Max), QuantifierOrTerms, "max(h)` or `max(a, b)"),
         row("gcd", Fold(F::Gcd), QuantifierOrTerms, "gcd(a, b)"),
         row("lcm", Fold(F::Lcm), QuantifierOrTerms, "lcm(a, b)"),
+        row("mex", Fold(F::Mex), QuantifierOrTerms, "mex(h)` or `mex(k in 1..n: g(n - k))"),
+        row("bitand", Fold(F::BitAnd), QuantifierOrTerms, "bitand(a, b)"),
+        row("bitor", Fold(F::BitOr), QuantifierOrTerms, "bitor(a, b)"),
         row("len", Len, Arguments(1, 1), "len(h)"),
         row("abs", Abs, Arguments(1, 1), "abs(a - b)"),
         row("floor", Floor, Arguments(1, 1), "floor(n/2)"),
@@ -153,6 +186,19 @@ pub(crate) const BUILTINS: &[Builtin] = {
         row("v2", V2, Arguments(1, 1), "v2(m)"),
         row("is_square", IsSquare, Arguments(1, 1), "is_square(t)"),
         row("is_prime", IsPrime, Arguments(1, 1), "is_prime(n)"),
+        row("popcount", Popcount, Arguments(1, 1), "popcount(n)"),
+        row("digits", Digits, Arguments(2, 2), "digits(n, 10)"),
+        row("zeckendorf", Zeckendorf, Arguments(1, 1), "zeckendorf(n)"),
+        row("isqrt", Isqrt, Arguments(1, 1), "isqrt(n)"),
+        row("log2", Log2, Arguments(1, 1), "log2(n)"),
+        row("binomial", Binomial, Arguments(2, 2), "binomial(n, k)"),
+        row("valuation", Valuation, Arguments(2, 2), "valuation(n, p)"),
+        row("phi", Phi, Bare, "floor(n * phi)"),
+        row("φ", Phi, Bare, "floor(n * φ)"),
+        row("sqrt", Sqrt, Arguments(1, 1), "floor(n * sqrt(2))"),
+        row("sorted", Sorted, Arguments(1, 1), "sorted(h)"),
+        row("append", Append, Arguments(2, usize::MAX), "append(h, x)"),
+        row("replace", Replace, Arguments(3, 3), "replace(h, i, v)"),
         row("heaps", Heaps, Arguments(2, 2), "heaps(3, 0..9)"),
         row("tuples", Tuples, Arguments(2, 2), "tuples(3, 0..9)"),
         row("subsets", Subsets, Arguments(1, 2), "subsets(1..9, 3)"),

@@ -32,18 +32,28 @@ impl Source<'_> {
 
     /// The names in it that are not built-in functions, each once, in order.
     pub fn names(self) -> Result<Vec<String>, Box<Error>> {
-        let mut names = Vec::new();
+        let (mut names, mut phi) = (Vec::new(), None);
         let mut tokens = tokens(self.id, self.text)?.into_iter().peekable();
         while let Some((token, _)) = tokens.next() {
-            // The name of a game is one only before a bracket.
             let is_called = matches!(tokens.peek(), Some((Token::Open, _)));
-            if let Token::Name(name) = token
-                && builtin(&name).is_none_or(|known| known.function.is_about_play())
-                && !(is_called && Program::default().rule_name(&name).is_some())
-                && !names.contains(&name)
-            {
+            let Token::Name(name) = token else { continue };
+            // Without brackets, the name of a function or a game is free to be a parameter's.
+            let is_built_in = match builtin(&name) {
+                Some(known) if known.function.is_about_play() => false,
+                Some(known) if known.function == Function::Phi => {
+                    phi = Some(name);
+                    continue;
+                }
+                Some(_) => is_called || RESERVED.contains(&&*name),
+                None => is_called && Program::default().rule_name(&name).is_some(),
+            };
+            if !is_built_in && !names.contains(&name) {
                 names.push(name);
             }
+        }
+        // So is `phi`, if nothing else could be the parameter.
+        if names.is_empty() {
+            names.extend(phi);
         }
         Ok(names)
     }
@@ -204,7 +214,7 @@ impl Program {
         self.definitions.len() - 1
     }
 
-    fn is_taken(&self, name: &str) -> bool {
+    pub(crate) fn is_taken(&self, name: &str) -> bool {
         self.definition(name).is_some()
             || self.rules.iter().any(|rule| rule.name == name)
             || self.parameters.iter().any(|known| known == name)

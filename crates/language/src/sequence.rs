@@ -104,7 +104,8 @@ impl Sequence {
     }
 }
 
-fn binomial(n: u128, k: u128) -> u128 {
+/// `u128::MAX` for any that is far beyond 64 bits.
+pub(crate) fn binomial(n: u128, k: u128) -> u128 {
     if k > n {
         return 0;
     }

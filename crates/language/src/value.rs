@@ -5,6 +5,7 @@ use std::sync::Arc;
 use crate::game::{Family, Game};
 use crate::number::Number;
 use crate::sequence::Sequence;
+use crate::surd::Surd;
 
 /// It has no `==` on purpose: two values that vary with a proof's parameter can only be compared
 /// by the evaluator, which records how long the answer lasts.
@@ -16,6 +17,8 @@ pub(crate) enum Value {
     Integer(i64),
     /// In lowest terms, with a denominator above 1.
     Fraction(i64, i64),
+    /// An irrational number, such as `phi`.
+    Surd(Arc<Surd>),
     /// A number that varies with a proof's parameter.
     Linear(Arc<Number>),
     List(Arc<[Value]>),
@@ -42,6 +45,7 @@ impl Value {
             Value::Truth(_) => "a condition".into(),
             Value::Integer(number) => format!("the number {number}"),
             Value::Fraction(above, below) => format!("the fraction {above}/{below}"),
+            Value::Surd(surd) => format!("the irrational number {surd}"),
             Value::Linear(_) => "a number".into(),
             Value::List(_) | Value::Sequence(_) => "a list".into(),
             Value::Game(_) | Value::Family(_) => "a game".into(),

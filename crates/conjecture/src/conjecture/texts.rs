@@ -50,7 +50,7 @@ impl Texts {
         Some(Source { id, text })
     }
 
-    /// The `bytes` of a slot's text, in the file if it is written there as it reads.
+    /// The `bytes` of a slot's text, in the file if it came from one.
     fn excerpt(&self, slot: Slot, bytes: Option<Range<usize>>) -> Excerpt {
         let text = self.statement.text(slot).unwrap_or_default();
         let placed = self
@@ -65,12 +65,9 @@ impl Texts {
                 bytes,
             };
         };
-        let start = origin.text[place.clone()]
-            .find(text)
-            .map(|offset| place.start + offset);
-        origin.excerpt(start.zip(bytes).map_or(place, |(start, bytes)| {
-            start + bytes.start..start + bytes.end
-        }))
+        let within = bytes.and_then(|bytes| written_at(&origin.text[place.clone()], text, bytes));
+        let start = place.start;
+        origin.excerpt(within.map_or(place, |within| start + within.start..start + within.end))
     }
 
     pub(super) fn refuse(
@@ -98,4 +95,39 @@ impl Texts {
     pub(super) fn relay(&self, error: &Error) -> Diagnostic {
         self.refuse_part(error.span, &error.message, error.hint.as_deref())
     }
+}
+
+/// Where some `bytes` of `text` stand in `written`, the TOML that gave the text.
+fn written_at(written: &str, text: &str, bytes: Range<usize>) -> Option<Range<usize>> {
+    let mut quotes = ["\"\"\"", "'''", "\"", "'"].into_iter();
+    let Some(quote) = quotes.find(|quote| written.starts_with(quote)) else {
+        let start = written.find(text)?;
+        return Some(start + bytes.start..start + bytes.end);
+    };
+    let mut rest = &written[quote.len()..];
+    rest = rest.strip_prefix('\n').unwrap_or(rest);
+    let has_escapes = quote.starts_with('"');
+    let (mut start, mut end) = (None, written.len() - rest.len());
+    for (offset, character) in text[..text.floor_char_boundary(bytes.end)].char_indices() {
+        // A backslash at the end of a line takes away all the space after it.
+        while let Some(after) = rest.strip_prefix('\\')
+            && has_escapes
+            && after.starts_with([' ', '\t', '\n'])
+        {
+            rest = after.trim_start_matches([' ', '\t', '\n']);
+        }
+        if offset >= bytes.start {
+            start.get_or_insert(written.len() - rest.len());
+        }
+        let length = match rest.as_bytes() {
+            [b'\\', b'x', ..] if has_escapes => 4,
+            [b'\\', b'u', ..] if has_escapes => 6,
+            [b'\\', b'U', ..] if has_escapes => 10,
+            [b'\\', ..] if has_escapes => 2,
+            _ => character.len_utf8(),
+        };
+        rest = rest.get(length..)?;
+        end = written.len() - rest.len();
+    }
+    Some(start.unwrap_or(end)..end)
 }

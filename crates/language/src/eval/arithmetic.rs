@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use num_integer::Integer;
 
 use super::piece::not_periodic;
-use super::{Evaluated, Evaluator, mismatch};
+use super::{Evaluated, Evaluator, mismatch, roots};
 use crate::builtin::Function;
 use crate::error::{Error, Span};
 use crate::number::{Number, Rational};
@@ -25,14 +25,14 @@ pub(super) fn overflow(span: Span) -> Halt {
 }
 
 #[cold]
-fn division_by_zero(span: Span) -> Halt {
+pub(super) fn division_by_zero(span: Span) -> Halt {
     let error = Error::new(span, "division by zero");
     error
         .hint("leave the point out with `where`, or guard it with `if`")
         .into()
 }
 
-fn number((value, span): Operand) -> Evaluated<Number> {
+pub(super) fn number((value, span): Operand) -> Evaluated<Number> {
     Number::of(value).ok_or_else(|| mismatch(span, "a number", value))
 }
 
@@ -46,7 +46,16 @@ pub(super) fn integer((value, span): Operand) -> Evaluated<i64> {
     }
 }
 
+fn is_irrational(left: Operand, right: Operand) -> bool {
+    matches!((left.0, right.0), (Value::Surd(_), _) | (_, Value::Surd(_)))
+}
+
 fn power(base: Operand, exponent: Operand, span: Span) -> Evaluated<Number> {
+    if let Value::Fraction(..) = exponent.0 {
+        let message = format!("expected an integer, found {}", exponent.0.kind());
+        let hint = "write a square root as `sqrt(x)`, or leave the point out with `where`";
+        return Err(Error::new(exponent.1, message).hint(hint).into());
+    }
     let (number, exponent) = (number(base)?, integer(exponent)?);
     if number.varies() {
         return Err(not_periodic(span));
@@ -116,6 +125,9 @@ impl<'a> Evaluator<'a> {
         right: Operand,
         span: Span,
     ) -> Evaluated {
+        if is_irrational(left, right) {
+            return roots::apply(operator, left, right, span);
+        }
         let (a, b) = (number(left)?, number(right)?);
         let result = match operator {
             Operator::Plus => a.plus(b),
@@ -161,6 +173,9 @@ impl<'a> Evaluator<'a> {
     }
 
     pub(super) fn is_integer(&mut self, operand: Operand) -> Evaluated<bool> {
+        if let Value::Surd(_) = operand.0 {
+            return Ok(false);
+        }
         let number = number(operand)?;
         Ok(self.floor(number)?.offset == number.offset)
     }
@@ -185,6 +200,9 @@ impl<'a> Evaluator<'a> {
         let result = match function {
             Function::Floor | Function::Ceil if matches!(value, Value::Integer(_)) => {
                 return Ok(value);
+            }
+            Function::Floor | Function::Ceil if let Value::Surd(surd) = &value => {
+                return roots::rounded(surd, function == Function::Ceil, span);
             }
             Function::Floor => self.floor(number(operand)?)?,
             Function::Ceil => negated(self.floor(negated(number(operand)?))?),
@@ -219,7 +237,7 @@ impl<'a> Evaluator<'a> {
         integer((&residue, number.1))
     }
 
-    fn divides(&mut self, divisor: Operand, number: Operand) -> Evaluated<bool> {
+    pub(super) fn divides(&mut self, divisor: Operand, number: Operand) -> Evaluated<bool> {
         Ok(self.residue(number, divisor)? == 0)
     }
 
@@ -267,6 +285,9 @@ impl<'a> Evaluator<'a> {
     pub(super) fn order(&mut self, left: Operand, right: Operand) -> Evaluated<Ordering> {
         if let (Value::Integer(a), Value::Integer(b)) = (left.0, right.0) {
             return Ok(a.cmp(b));
+        }
+        if is_irrational(left, right) {
+            return roots::order(left, right);
         }
         let (a, b) = (number(left)?, number(right)?);
         if a.slope != b.slope {

@@ -77,6 +77,7 @@ impl<'a> Evaluator<'a> {
         let value = match self.eval(expr).ok()? {
             Value::Game(game) => return Some(game.to_string()),
             Value::Family(family) => return Some(family.first()?.to_string()),
+            Value::Surd(surd) => return Some(surd.to_string()),
             Value::Linear(number) => Number::constant(number.offset).value()?,
             other => self.held(other, expr.span).ok()?,
         };

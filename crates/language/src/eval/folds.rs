@@ -5,10 +5,11 @@ use std::ops::ControlFlow;
 use num_integer::Integer;
 
 use super::arithmetic::{Operand, integer, overflow};
+use super::lists::too_long;
 use super::{Evaluated, Evaluator, mismatch, too_much_work};
 use crate::builtin::Fold;
 use crate::error::{Error, Span};
-use crate::limits::{WORK, descend};
+use crate::limits::{LIST, WORK, descend};
 use crate::oracle::Halt;
 use crate::sequence::Sequence;
 use crate::syntax::{Expr, Operator};
@@ -23,6 +24,8 @@ struct Tally {
     span: Span,
     /// `None` until the first term, for a fold that has no value over nothing.
     so_far: Option<Value>,
+    /// For `mex`: the terms that are not negative.
+    excluded: Vec<usize>,
     /// The terms that wait for a game.
     pending: usize,
 }
@@ -31,13 +34,14 @@ impl Tally {
     fn new(fold: Fold, span: Span) -> Tally {
         let so_far = match fold {
             Fold::All | Fold::Any => Some(Value::Truth(fold == Fold::All)),
-            Fold::Count | Fold::Sum | Fold::Xor => Some(Value::Integer(0)),
-            Fold::Min | Fold::Max | Fold::Gcd | Fold::Lcm => None,
+            Fold::Count | Fold::Sum | Fold::Xor | Fold::BitOr => Some(Value::Integer(0)),
+            Fold::Min | Fold::Max | Fold::Gcd | Fold::Lcm | Fold::BitAnd | Fold::Mex => None,
         };
         Tally {
             fold,
             span,
             so_far,
+            excluded: Vec::new(),
             pending: 0,
         }
     }
@@ -59,12 +63,26 @@ impl Tally {
             (Some(value), _) => Ok(value),
             (None, Fold::Gcd) => Ok(Value::Integer(0)),
             (None, Fold::Lcm) => Ok(Value::Integer(1)),
+            (None, Fold::Mex) => Ok(Value::Integer(mex(&self.excluded) as i64)),
+            (None, Fold::BitAnd) => {
+                let error = Error::new(self.span, "an empty list has no `bitand`");
+                Err(error.hint("guard it with `if` or `where`").into())
+            }
             (None, _) => {
                 let error = Error::new(self.span, "an empty list has no least or greatest item");
                 Err(error.hint("guard it with `if` or `where`").into())
             }
         }
     }
+}
+
+/// The least natural number that is not among `terms`.
+fn mex(terms: &[usize]) -> usize {
+    let mut is_excluded = vec![false; terms.len()];
+    for &term in terms.iter().filter(|&&term| term < terms.len()) {
+        is_excluded[term] = true;
+    }
+    is_excluded.iter().take_while(|&&is| is).count()
 }
 
 /// The sum or nim-sum of plain integers, which claims about heaps take at millions of points.
@@ -127,6 +145,7 @@ impl<'a> Evaluator<'a> {
         let (list, inner) = (&parts[0], &parts[1..]);
         let items = self.sequence_of(list)?;
         tally.refuse_endless(&items)?;
+        self.see_list(list, items.len() == 0);
         for item in items.cursor() {
             self.spend(1, tally.span)?;
             self.locals.push(item);
@@ -175,6 +194,25 @@ impl<'a> Evaluator<'a> {
             Fold::Count => Value::Integer(integer(so_far)? + i64::from(truth()?)),
             Fold::Sum => self.apply(Operator::Plus, so_far, term, span)?,
             Fold::Xor => self.apply(Operator::Xor, so_far, term, span)?,
+            Fold::Mex => {
+                if tally.excluded.len() == LIST {
+                    return Err(too_long(span));
+                }
+                tally.excluded.extend(usize::try_from(integer(term)?));
+                return Ok(());
+            }
+            Fold::BitAnd | Fold::BitOr => {
+                let (a, b) = (integer(so_far)?, integer(term)?);
+                if b < 0 {
+                    let error = Error::new(term.1, format!("the negative number {b} has no bits"));
+                    return Err(error.hint("leave the point out with `where`").into());
+                }
+                Value::Integer(if tally.fold == Fold::BitAnd {
+                    a & b
+                } else {
+                    a | b
+                })
+            }
             Fold::Min | Fold::Max => {
                 let is_less = self.order(term, so_far)?.is_lt();
                 if is_less == (tally.fold == Fold::Min) {

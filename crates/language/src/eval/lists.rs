@@ -94,7 +94,7 @@ impl<'a> Evaluator<'a> {
         }
         let values = self.gather(values.into_iter(), span)?;
         Ok(Value::List(if is_set {
-            self.sorted(&values, span)?
+            self.sorted(&values, true, span)?
         } else {
             values
         }))
@@ -128,6 +128,7 @@ impl<'a> Evaluator<'a> {
             };
         }
         let items = self.sequence_of(&parts[0])?;
+        self.see_list(&parts[0], items.len() == 0);
         for item in items.cursor() {
             self.spend(1, parts[0].span)?;
             self.locals.push(item);
@@ -138,8 +139,8 @@ impl<'a> Evaluator<'a> {
         Ok(())
     }
 
-    /// The distinct items, in increasing order.
-    fn sorted(&mut self, items: &[Value], span: Span) -> Evaluated<Arc<[Value]>> {
+    /// The items in increasing order, each once if `is_set`.
+    fn sorted(&mut self, items: &[Value], is_set: bool, span: Span) -> Evaluated<Arc<[Value]>> {
         if let Some(mut data) = items
             .iter()
             .cloned()
@@ -148,24 +149,57 @@ impl<'a> Evaluator<'a> {
         {
             self.spend(data.len() as u64, span)?;
             data.sort_unstable();
-            data.dedup();
+            if is_set {
+                data.dedup();
+            }
             return Ok(data.into_iter().map(|datum| datum.0).collect());
         }
-        // Items that vary in a proof have to go through `compare`.
+        // Irrational items, and those that vary in a proof, have to go through `compare`.
         let mut sorted: Vec<Value> = Vec::new();
         'items: for item in items {
             let mut place = sorted.len();
             while place > 0 {
                 self.spend(1, span)?;
                 match self.compare((&sorted[place - 1], span), (item, span))? {
-                    std::cmp::Ordering::Less => break,
-                    std::cmp::Ordering::Equal => continue 'items,
+                    std::cmp::Ordering::Equal if is_set => continue 'items,
                     std::cmp::Ordering::Greater => place -= 1,
+                    _ => break,
                 }
             }
             sorted.insert(place, item.clone());
         }
         Ok(sorted.into())
+    }
+
+    /// `sorted(h)`, `append(h, x)` and `replace(h, i, v)`.
+    pub(super) fn altered(
+        &mut self,
+        function: Function,
+        arguments: &'a [Expr],
+        span: Span,
+    ) -> Evaluated {
+        let list = self.sequence_of(&arguments[0])?;
+        let mut items = self.gather(list.cursor(), arguments[0].span)?.to_vec();
+        let item = |this: &mut Self, expr: &'a Expr| {
+            let value = this.eval(expr)?;
+            this.held(value, expr.span)
+        };
+        match (function, &arguments[1..]) {
+            (Function::Replace, [index, new]) => {
+                let place = self.place(index, list.len())? as usize;
+                items[place] = item(self, new)?;
+            }
+            (Function::Append, more) => {
+                for expr in more {
+                    items.push(item(self, expr)?);
+                }
+            }
+            _ => {
+                let is_set = function == Function::Distinct;
+                return self.sorted(&items, is_set, span).map(Value::List);
+            }
+        }
+        self.gather(items.into_iter(), span).map(Value::List)
     }
 
     pub(super) fn stride(&mut self, expr: &'a Expr) -> Evaluated<i64> {
@@ -227,7 +261,7 @@ impl<'a> Evaluator<'a> {
             .flatten()
             .map(|datum| datum.0)
             .collect();
-        self.sorted(&items, span).map(Items::Held)
+        self.sorted(&items, true, span).map(Items::Held)
     }
 
     pub(super) fn listing(
@@ -263,20 +297,22 @@ impl<'a> Evaluator<'a> {
         fitting.ok_or_else(|| tuple_limit(expr.span, size))
     }
 
+    /// How many items come before the one that `index` names, in a list of `len`.
+    fn place(&mut self, index: &'a Expr, len: u128) -> Evaluated<u128> {
+        let place = self.integer(index)?;
+        match u128::try_from(place) {
+            Ok(place) if (1..=len).contains(&place) => Ok(place - 1),
+            _ => {
+                let message = format!("there is no item {place} in a list of {len}");
+                let error = Error::new(index.span, message);
+                Err(error.hint("lists are indexed from 1").into())
+            }
+        }
+    }
+
     pub(super) fn index(&mut self, [list, index]: &'a [Expr; 2]) -> Evaluated {
         let sequence = self.sequence_of(list)?;
-        let (place, len) = (self.integer(index)?, sequence.len());
-        let Some(before) = u128::try_from(place)
-            .ok()
-            .filter(|place| (1..=len).contains(place))
-            .map(|place| place - 1)
-        else {
-            let error = Error::new(
-                index.span,
-                format!("there is no item {place} in a list of {len}"),
-            );
-            return Err(error.hint("lists are indexed from 1").into());
-        };
+        let before = self.place(index, sequence.len())?;
         if let Selection::Each = sequence.selection {
             return Ok(sequence.items.get(before));
         }
@@ -295,6 +331,9 @@ impl<'a> Evaluator<'a> {
         if let Node::Interval(parts) = &list.node {
             let [low, high, stride] = &**parts;
             let (first, last, stride) = (self.eval(low)?, self.eval(high)?, self.stride(stride)?);
+            let is_empty =
+                matches!((&first, &last), (Value::Integer(a), Value::Integer(b)) if a > b);
+            self.see_list(list, is_empty);
             return self.in_interval(wanted, (&first, low.span), (&last, high.span), stride);
         }
         let sequence = self.sequence_of(list)?;

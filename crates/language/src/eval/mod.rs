@@ -6,9 +6,11 @@ mod arithmetic;
 mod explain;
 mod folds;
 mod games;
+mod integers;
 mod lists;
 mod piece;
 mod play;
+mod roots;
 mod settle;
 mod totals;
 
@@ -29,6 +31,7 @@ use crate::game::Game;
 use crate::limits::{DEPTH, RECURSION, WORK, descend};
 use crate::oracle::{Halt, Oracle};
 use crate::program::Program;
+use crate::surd::Surd;
 use crate::syntax::{Connective, Expr, Node};
 use crate::value::Value;
 use crate::watch::{Sightings, Watch};
@@ -275,6 +278,13 @@ impl<'a> Evaluator<'a> {
         Ok(truth)
     }
 
+    /// Notes whether a list that a variable runs over is empty.
+    fn see_list(&mut self, list: &Expr, is_empty: bool) {
+        if let Some(watch) = self.watch {
+            self.seen |= watch.sighting_of_list(list, is_empty);
+        }
+    }
+
     fn call(&mut self, index: usize, arguments: &'a [Expr], span: Span) -> Evaluated {
         let Some(body) = &self.program.definitions[index].body else {
             return Err(Error::new(span, "this name was never defined").into());
@@ -323,6 +333,14 @@ impl<'a> Evaluator<'a> {
             Abs | Floor | Ceil | Odd | Even | V2 | IsSquare | IsPrime => {
                 self.numeric(function, &arguments[0], span)
             }
+            Popcount | Digits | Zeckendorf | Isqrt | Log2 | Binomial | Valuation => {
+                self.of_integers(function, arguments, span)
+            }
+            IsIn(set) => self.is_in(set, &arguments[0]).map(Value::Truth),
+            Divides => (self.divisibility(&arguments[0], &arguments[1])).map(Value::Truth),
+            Phi => Ok(Value::Surd(Arc::new(Surd::PHI))),
+            Sqrt => roots::sqrt((&self.eval(&arguments[0])?, arguments[0].span), span),
+            Sorted | Distinct | Append | Replace => self.altered(function, arguments, span),
             Len | Heaps | Tuples | Subsets => self.listing(function, arguments, span),
             Wins | Turn | Last | History | At | Travelled | Free | Best => {
                 self.playing(function, arguments, span)
@@ -338,6 +356,7 @@ fn mismatch(span: Span, wanted: &str, found: &Value) -> Halt {
         (_, Value::Fraction(..)) if wanted == "an integer" => {
             "round it with `floor`, `ceil` or `div`, or leave the point out with `where`"
         }
+        (_, Value::Surd(_)) if wanted != "a condition" => "round it with `floor` or `ceil`",
         ("a condition", Value::Game(_) | Value::Family(_)) => "write `P(g)` or `N(g)`",
         ("a condition", _) => "compare it with something, as in `n mod 2 == 1`",
         ("a game", _) => {

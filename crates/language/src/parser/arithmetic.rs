@@ -94,7 +94,15 @@ impl Parser<'_> {
                 _ => return Ok(left),
             };
             self.at += 1;
-            let (right, juxtaposed) = self.juxtaposition()?;
+            let (right, juxtaposed) = match self.peek() {
+                Token::OpenBrace if self.written(sign).ends_with("mod") => {
+                    left = self
+                        .latex_argument()
+                        .and_then(|m| self.apply(operator, left, m))?;
+                    continue;
+                }
+                _ => self.juxtaposition()?,
+            };
             if juxtaposed && matches!(operator, Operator::Over | Operator::Div) {
                 let (op, divisor) = (self.written(sign), self.written(right.span));
                 return Err(Error::new(
@@ -134,7 +142,7 @@ impl Parser<'_> {
     fn juxtaposition(&mut self) -> Parsed<(Expr, bool)> {
         let (mut left, mut open_exponent) = self.signed()?;
         let mut several = false;
-        while self.at_juxtaposed_factor() {
+        while (self.refuse_six_for_a_stroke()).map(|()| self.at_juxtaposed_factor())? {
             if open_exponent {
                 return Err(Error::new(
                     left.span.to(self.here()),
@@ -144,17 +152,25 @@ impl Parser<'_> {
             }
             let right;
             (right, open_exponent) = self.power()?;
+            self.refuse_mixed_number(&left, &right)?;
             left = self.apply(Operator::Times, left, right)?;
             several = true;
         }
         Ok((left, several))
     }
 
-    fn at_juxtaposed_factor(&self) -> bool {
-        let previous = &self.tokens[self.at - 1].0;
+    pub(super) fn at_juxtaposed_factor(&self) -> bool {
+        let (previous, before) = &self.tokens[self.at - 1];
+        // Two names multiply only where TeX shows them as two: `n\phi`, `\frac1ab`.
+        let shows_two = before.end == self.here().start
+            || [*before, self.here()].map(|span| self.written(span).starts_with('\\'))
+                != [false; 2];
         match self.peek() {
             Token::Open => !self.at_modulus(),
-            Token::Name(name) => name != "is" && !matches!(previous, Token::Name(_)),
+            Token::Name(name) => name != "is" && (shows_two || !matches!(previous, Token::Name(_))),
+            Token::OpenFloor | Token::OpenCeiling | Token::Root | Token::Frac | Token::Binom => {
+                true
+            }
             Token::Number(_) => *previous == Token::Close,
             _ => false,
         }

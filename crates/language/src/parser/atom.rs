@@ -1,8 +1,10 @@
 //! What operators apply to: numbers, brackets, lists and conditionals.
 
 use super::{Parsed, Parser};
-use crate::error::Span;
-use crate::syntax::{Expr, Node, Operator};
+use crate::builtin::Function;
+use crate::error::{Error, Span};
+use crate::mistakes::LOGARITHM;
+use crate::syntax::{Expr, Node};
 use crate::token::Token;
 use crate::value::Value;
 
@@ -17,17 +19,7 @@ impl Parser<'_> {
         Ok(list)
     }
 
-    /// `{…}`, or a lone number or name, after a LaTeX command.
-    pub(super) fn latex_argument(&mut self) -> Parsed {
-        if !self.eat(&Token::OpenBrace) {
-            return self.nested(Self::atom);
-        }
-        let inner = self.expression()?;
-        self.expect(&Token::CloseBrace, "`}`")?;
-        Ok(inner)
-    }
-
-    fn atom(&mut self) -> Parsed {
+    pub(super) fn atom(&mut self) -> Parsed {
         let (token, start) = (self.peek().clone(), self.here());
         self.at += 1;
         let node = match token {
@@ -40,11 +32,15 @@ impl Parser<'_> {
                 self.expect(&Token::CloseBracket, "`,`, `if` or `]`")?;
                 list
             }
+            Token::OpenBrace if !self.fors_ahead().is_empty() => {
+                let list = self.listed()?;
+                self.expect(&Token::CloseBrace, "`,`, `if` or `}`")?;
+                Node::Call(Function::Distinct, vec![list])
+            }
             Token::OpenBracket => list(self.items(&Token::CloseBracket, "`,` or `]`")?),
             Token::OpenBrace => set(self.items(&Token::CloseBrace, "`,` or `}`")?),
-            Token::Frac => {
-                let parts = [self.latex_argument()?, self.latex_argument()?];
-                Node::Arithmetic(Operator::Over, Box::new(parts))
+            Token::Frac | Token::Binom | Token::Root | Token::OpenFloor | Token::OpenCeiling => {
+                self.pasted(&token, start)?
             }
             Token::If => {
                 let condition = self.expression()?;
@@ -58,7 +54,19 @@ impl Parser<'_> {
                 return Err(self.unexpected("a number, a name or a bracket"));
             }
         };
+        if let Node::Call(Function::Ceil, of) = &node
+            && let Node::Call(Function::Log2, _) = of[0].node
+        {
+            let error = Error::new(self.since(start), "`log2` has rounded down already");
+            return Err(error.hint(LOGARITHM));
+        }
         self.finish(start, node)
+    }
+
+    /// `ITEM for … if …`, without its brackets.
+    pub(super) fn listed(&mut self) -> Parsed {
+        let (start, list) = (self.here(), self.comprehension()?);
+        self.finish(start, list)
     }
 
     /// `(x)`, or the list `(x, y)`.

@@ -5,6 +5,7 @@ use modnim_solver::TUNED;
 use super::{Parsed, Parser, integer};
 use crate::builtin::{BUILTINS, Builtin, Fold, Function, Shape, builtin};
 use crate::error::{Error, Span, nearest};
+use crate::mistakes;
 use crate::program::refuse_reserved;
 use crate::rules::NAMED_GAMES;
 use crate::syntax::{Expr, Node, Operator};
@@ -24,9 +25,16 @@ impl Parser<'_> {
             return self.rule_call(rule, name, span);
         }
         match (builtin(name), name) {
+            (Some(_), "log2") if self.written(span).ends_with('₂') => {
+                let error = Error::new(span, "a logarithm has to be rounded");
+                Err(error.hint(mistakes::LOGARITHM))
+            }
             (Some(builtin), _) => self.builtin(builtin, span),
             (None, "true" | "false") => Ok(Node::Constant(Value::Truth(name == "true"))),
-            (None, _) => Err(self.unknown(name, span)),
+            (None, _) => match self.subscripted_valuation(name, span)? {
+                Some(valuation) => Ok(valuation),
+                None => Err(self.unknown(name, span)),
+            },
         }
     }
 
@@ -66,15 +74,27 @@ impl Parser<'_> {
             .chain(TUNED.iter().map(|tuned| tuned.name));
         let hint = if name == "game" || name == "value" {
             format!("give the file a `{name} = \"…\"`")
+        } else if let Some(hint) = mistakes::for_function(name).filter(|_| self.at_arguments()) {
+            hint.to_owned()
+        } else if name.starts_with("u_") && self.text[..span.start].ends_with('\n') {
+            "between double quotes, TOML reads `\\nu` as a new line and `u`: use single quotes"
+                .to_owned()
         } else if letters.len() < 9 && letters.iter().all(is_known) {
             format!("to multiply, write `{}`", letters.join("*"))
         } else if let Some(Ok(zeros)) = name.strip_prefix(['e', 'E']).map(str::parse::<u8>) {
             format!("for a power of ten, write `10^{zeros}`")
         } else if let Some(near) = nearest(name, names).filter(|_| name != "n") {
             format!("did you mean `{near}`?")
+        } else if self.at_arguments() && self.is_inside(self.at + 1, &Token::Semicolon) {
+            "Kotzig's Nim is written `Γ(1, 2; n)` or `Gamma(1, 2; n)`; a game of your own goes under `[rules]`".to_owned()
+        } else if self.at_arguments() && name == "G" {
+            "the Grundy value is `grundy(g)`; a function of your own goes under `[define]`"
+                .to_owned()
         } else if self.at_arguments() && (name.starts_with(char::is_uppercase) || letters.len() > 1)
         {
-            "Kotzig's Nim is written `Γ(1, 2; n)` or `Gamma(1, 2; n)`; a function of your own goes under `[define]`".to_owned()
+            format!(
+                "a function of your own goes under `[define]`, as `\"{name}(x)\" = \"…\"`, and a game under `[rules]`"
+            )
         } else {
             format!(
                 "a parameter needs a range: `{name} = \"1..20\"` under `[range]`, or `--range {name}=1..20`"
@@ -120,6 +140,15 @@ impl Parser<'_> {
         };
         match (shape, self.at_arguments()) {
             (Shape::Bare, false) => return Ok(Node::Call(function, Vec::new())),
+            (Shape::Bare, true) if function == Function::Phi => {
+                let error = Error::new(
+                    span,
+                    format!("`{name}` is the golden ratio, and takes no arguments"),
+                );
+                return Err(error.hint(format!(
+                    "to multiply, write `{name} * (…)`; Euler's function is `count(k in 1..n: gcd(k, n) == 1)`"
+                )));
+            }
             (Shape::Bare, true) => return Err(misused(span, "takes no arguments")),
             (_, false) if matches!(function, Function::IsP | Function::IsN | Function::Grundy) => {
                 return Ok(Node::Call(function, vec![self.implied_game(name, span)?]));
@@ -135,7 +164,9 @@ impl Parser<'_> {
             )),
         };
         let node = match (shape, function) {
-            (_, Function::Fold(fold)) if self.colon_ahead() => self.quantifier(fold)?,
+            (_, Function::Fold(fold)) if self.is_inside(self.at, &Token::Colon) => {
+                self.quantifier(fold)?
+            }
             (Shape::Quantifier, _) => {
                 return Err(misused(span, "needs a variable, a `:` and a body"));
             }
@@ -166,6 +197,7 @@ impl Parser<'_> {
                 parts.extend(self.separated(Self::expression)?);
                 Node::ExtendedNim(parts)
             }
+            _ if !self.fors_ahead().is_empty() => Node::Call(function, vec![self.listed()?]),
             _ => Node::Call(function, self.separated(Self::expression)?),
         };
         self.expect(&Token::Close, "`)`")?;
@@ -200,12 +232,12 @@ impl Parser<'_> {
         self.finish(span, Node::Definition(game, Vec::new()))
     }
 
-    /// Whether a `:` comes before the bracket that was just opened is closed.
-    fn colon_ahead(&self) -> bool {
+    /// Whether `sign` stands directly in the bracket that opens just before the token `from`.
+    fn is_inside(&self, from: usize, sign: &Token) -> bool {
         let mut depth = 0;
-        for (token, _) in &self.tokens[self.at..] {
+        for (token, _) in &self.tokens[from..] {
             match token {
-                Token::Colon if depth == 0 => return true,
+                _ if token == sign && depth == 0 => return true,
                 Token::Close if depth == 0 => break,
                 Token::Open => depth += 1,
                 Token::Close => depth -= 1,

@@ -2,11 +2,19 @@
 
 use super::{Parsed, Parser};
 use crate::builtin::Function;
-use crate::error::{Error, Span};
+use crate::error::Error;
+use crate::mistakes::BARS;
 use crate::syntax::{Connective, Expr, Node, Operator, Relation};
 use crate::token::Token;
 
-const CONGRUENCE: &str = "write a congruence as `n ≡ 1 (mod 3)`, or as `n mod 3 == 1`";
+fn congruence_hint(is_denied: bool) -> &'static str {
+    match is_denied {
+        false => {
+            "write a congruence as `n ≡ 1 (mod 3)` or `n ≡ 1, 3 (mod 6)`, or as `n mod 3 == 1`"
+        }
+        true => "deny a congruence as `n ≢ 1 (mod 3)` or `n ≢ 1, 3 (mod 6)`, or as `n mod 3 != 1`",
+    }
+}
 
 impl Parser<'_> {
     pub(super) fn expression(&mut self) -> Parsed {
@@ -29,11 +37,34 @@ impl Parser<'_> {
     }
 
     fn implication(&mut self) -> Parsed {
-        let premise = self.disjunction()?;
+        let mut conclusion = self.disjunction()?;
+        if self.peek() == &Token::Implies {
+            conclusion = self.conclusions(conclusion)?;
+        } else {
+            while self.eat(&Token::ImpliedBy) {
+                let (start, premise) = (conclusion.span, self.disjunction()?);
+                let sides = Box::new([premise, conclusion]);
+                conclusion = self.finish(start, Node::Logic(Connective::Implies, sides))?;
+            }
+        }
+        if matches!(self.peek(), Token::Implies | Token::ImpliedBy) {
+            return Err(
+                Error::new(self.here(), "arrows that point both ways are ambiguous")
+                    .hint("use brackets, or join two implications with `and`"),
+            );
+        }
+        Ok(conclusion)
+    }
+
+    /// `premise => a => b`, or just the premise.
+    fn conclusions(&mut self, premise: Expr) -> Parsed {
         if !self.eat(&Token::Implies) {
             return Ok(premise);
         }
-        let conclusion = self.nested(Self::implication)?;
+        let conclusion = self.nested(|parser| {
+            let next = parser.disjunction()?;
+            parser.conclusions(next)
+        })?;
         self.connect(Connective::Implies, premise, conclusion)
     }
 
@@ -69,26 +100,55 @@ impl Parser<'_> {
         let start = left.span;
         let not = matches!(self.ahead(1), Token::In | Token::Congruent) && self.eat(&Token::Not);
         let sign = self.peek().clone();
+        let is_denied = not
+            || matches!(
+                sign,
+                Token::NotIn | Token::Incongruent | Token::NotIsomorphic | Token::NotDivides
+            );
         let node = match sign {
             Token::In | Token::NotIn => {
                 self.at += 1;
-                Node::Member(Box::new([left, self.interval()?]))
+                self.membership(left)?
             }
             Token::Congruent | Token::Incongruent => {
                 self.at += 1;
-                self.congruence(left)?
+                self.congruence(left, is_denied)?
             }
-            Token::Isomorphic => {
+            Token::Isomorphic | Token::NotIsomorphic => {
                 self.at += 1;
                 Node::Call(Function::Same, vec![left, self.interval()?])
             }
+            Token::Divides | Token::NotDivides => self.divisibility(left)?,
             _ => return self.chain(left),
         };
         let expr = self.finish(start, node)?;
-        if not || matches!(sign, Token::NotIn | Token::Incongruent) {
+        if is_denied {
             return self.finish(start, Node::Not(Box::new(expr)));
         }
         Ok(expr)
+    }
+
+    /// What follows `item ∈`: a list, a set of numbers, or the P- or N-positions.
+    fn membership(&mut self, item: Expr) -> Parsed<Node> {
+        let function = match self.peek() {
+            Token::Numbers(set) => Function::IsIn(*set),
+            Token::Name(name) if name == "P" => Function::IsP,
+            Token::Name(name) if name == "N" => Function::IsN,
+            _ => return Ok(Node::Member(Box::new([item, self.interval()?]))),
+        };
+        self.at += 1;
+        Ok(Node::Call(function, vec![item]))
+    }
+
+    fn divisibility(&mut self, divisor: Expr) -> Parsed<Node> {
+        let bar = self.here();
+        self.at += 1;
+        let multiple = self.interval()?;
+        if self.relation().is_some() || matches!(self.peek(), Token::Divides | Token::In) {
+            let error = Error::new(bar, "this bar cannot mean \"divides\" here");
+            return Err(error.hint(BARS));
+        }
+        Ok(Node::Call(Function::Divides, vec![divisor, multiple]))
     }
 
     fn relation(&self) -> Option<Relation> {
@@ -121,28 +181,49 @@ impl Parser<'_> {
             if relations.len() > 1 {
                 return Err(
                     Error::new(self.since(start), "only `<`, `<=`, `>` and `>=` chain")
-                        .hint("write `a == b and b == c`"),
+                        .hint("join the comparisons with `and`, as in `a == b and b != c`"),
                 );
             }
-            self.refuse_congruence_with_equals(start, &operands[0], &operands[1])?;
+            self.refuse_congruence_with_equals(relations[0], &operands[0], &operands[1])?;
         }
         self.finish(start, Node::Comparison(relations, operands))
     }
 
     /// `n = 1 (mod 3)` and `n = 1 mod 3` mean a congruence to a mathematician and `n == 1` here.
-    fn refuse_congruence_with_equals(&self, start: Span, left: &Expr, right: &Expr) -> Parsed<()> {
+    fn refuse_congruence_with_equals(
+        &self,
+        relation: Relation,
+        left: &Expr,
+        right: &Expr,
+    ) -> Parsed<()> {
         let is_constant = |expr: &Expr| matches!(expr.node, Node::Constant(_));
         let bare_mod = matches!(&right.node, Node::Arithmetic(Operator::Mod, pair)
             if is_constant(&pair[0]) && pair[0].span.start == right.span.start);
-        if self.at_modulus() || (bare_mod && !is_constant(left)) {
-            return Err(
-                Error::new(self.since(start), "`=` with a modulus is ambiguous").hint(CONGRUENCE),
-            );
+        if self.at_residues_and_modulus() || (bare_mod && !is_constant(left)) {
+            let error = Error::new(self.since(left.span), "`=` with a modulus is ambiguous");
+            return Err(error.hint(congruence_hint(relation == Relation::Unequal)));
         }
         Ok(())
     }
 
-    fn congruence(&mut self, number: Expr) -> Parsed<Node> {
+    /// Whether `(mod` comes next, or after some more plain residues: `, 3 or 5 (mod 6)`.
+    fn at_residues_and_modulus(&self) -> bool {
+        use Token::*;
+        let rest = self.tokens[self.at..].iter().map(|(token, _)| token);
+        let is_residue = |token: &&Token| {
+            matches!(
+                token,
+                Comma | Or | Number(_) | Minus | Plus | PlusMinus | Name(_)
+            )
+        };
+        let residues = rest.take_while(is_residue).count();
+        matches!(
+            (self.ahead(residues), self.ahead(residues + 1)),
+            (Open, Mod) | (Pmod, _)
+        )
+    }
+
+    fn congruence(&mut self, number: Expr, is_denied: bool) -> Parsed<Node> {
         let start = number.span;
         let mut parts = vec![number];
         loop {
@@ -153,7 +234,8 @@ impl Parser<'_> {
         }
         if !self.at_modulus() {
             return Err(
-                Error::new(self.since(start), "this congruence has no `(mod …)`").hint(CONGRUENCE),
+                Error::new(self.since(start), "this congruence has no `(mod …)`")
+                    .hint(congruence_hint(is_denied)),
             );
         }
         if self.eat(&Token::Pmod) {

@@ -7,11 +7,13 @@ mod arithmetic;
 mod atom;
 mod call;
 mod logic;
+mod pasted;
 mod rules;
 
 use crate::error::{Error, Span};
 use crate::lexer::tokens;
 use crate::limits::{HEIGHT, NESTING, descend};
+use crate::mistakes::BARS;
 use crate::program::{Program, Source};
 use crate::syntax::{Expr, Node};
 use crate::token::Token;
@@ -46,6 +48,7 @@ fn parse_whole(
         nesting: 0,
         residue_sign: None,
     };
+    parser.cut_runs()?;
     let expr = read(&mut parser)?;
     parser.expect(&Token::End, "an operator or the end of the expression")?;
     Ok(expr)
@@ -112,11 +115,14 @@ impl Parser<'_> {
                 "give an upper end; with `prove` it only bounds the table"
             }
             Token::End => "the expression stops too early: is a bracket or an operand missing?",
+            Token::Divides => BARS,
+            Token::Numbers(_) => "a variable needs both its bounds, as in `k in 0..n`",
             Token::Comma if self.ahead(1) == &Token::End => "leave out the comma at the end",
             Token::Comma => "join conditions with `and` or `or`, and put a set in braces: `{1, 3}`",
             Token::Name(name) if ["for", "when", "where"].contains(&&**name) => {
-                "put the hypothesis under the key `where`, or write `a => b`"
+                "put the hypothesis under the key `where`, or write `a => b` or `all(k in 1..n: …)`"
             }
+            Token::Name(name) if name == "divides" => "write `d | n`",
             Token::Name(name) if ["is", "odd", "even"].contains(&&**name) => {
                 "write `odd(n)`, `even(n)`, or `P(g)` for \"g is P\""
             }
