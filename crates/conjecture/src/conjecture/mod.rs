@@ -2,6 +2,7 @@
 
 mod compile;
 mod texts;
+mod typeset;
 
 use std::io::Read;
 use std::path::Path;
@@ -199,6 +200,15 @@ impl Conjecture {
             .zip(point)
             .map(|(name, value)| format!("{name}={value}"));
         pairs.collect::<Vec<_>>().join(" ")
+    }
+
+    /// The expressions beside the claim: the ranges, the game or value, and the hypothesis.
+    pub(crate) fn givens(&self) -> impl Iterator<Item = &Expr> {
+        let subject = match &self.subject {
+            Subject::Game(expr) | Subject::Value(expr) => Some(expr),
+            Subject::Nothing => None,
+        };
+        self.ranges.iter().chain(subject).chain(&self.hypothesis)
     }
 
     /// An error that arose in evaluation at `point`.

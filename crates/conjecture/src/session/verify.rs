@@ -66,10 +66,11 @@ impl Session {
         conjecture: &Conjecture,
         on_row: &mut dyn FnMut(Row) -> ControlFlow<()>,
     ) -> Result<Report, Diagnostic> {
+        let program = &conjecture.program;
         let watch = conjecture
             .claim
             .as_ref()
-            .map(|claim| Watch::new(&conjecture.program, claim));
+            .map(|claim| Watch::new(program, claim).reading(program, conjecture.givens()));
         let mut sweep = Sweep::new(conjecture, watch.as_ref());
         let mut report = Report {
             verdict: Verdict::Undecided,
@@ -144,8 +145,14 @@ impl Session {
         if report.checked + elsewhere == 0 && report.obstacle.is_none() {
             return Err(conjecture.no_point(left_out));
         }
-        let remarks = watch.iter().flat_map(|watch| watch.remarks(all_seen));
-        report.remarks = remarks.map(|remark| sentence(conjecture, remark)).collect();
+        if let Some(watch) = &watch {
+            let worded = |remarks: Vec<Remark>| {
+                let quote = |span| conjecture.quote(span);
+                remarks.iter().map(|it| it.sentence(quote)).collect()
+            };
+            report.remarks = worded(watch.remarks(all_seen));
+            report.notes = worded(watch.notes(all_seen));
+        }
         Ok(report)
     }
 
@@ -200,12 +207,4 @@ pub(super) fn obstacle(
         in_proof: false,
         reason,
     })
-}
-
-fn sentence(conjecture: &Conjecture, remark: Remark) -> String {
-    match remark {
-        Remark::SideNeverTrue(span) => format!("`{}`, one side of a `<=>`, is never true in the range", conjecture.quote(span)),
-        Remark::PremiseNeverTrue(span) => format!("`{}`, the premise of a `=>`, is never true in the range", conjecture.quote(span)),
-        _ => "the two sides are the same game at every point, under an isomorphism that the solver uses".to_owned(),
-    }
 }
