@@ -1,8 +1,9 @@
 //! Codes that can leave three heaps.
 //!
 //! The values of the ways to split each total in two are kept as a set. Three heaps are the smallest one and such
-//! a pair, so a value is looked for with one probe for each size of the smallest. The probe that finds it brings
-//! in that pair's whole set, which settles many other values with it.
+//! a pair, so each size of the smallest brings in a whole set, 64 values at a time.
+//!
+//! Rare values do not help here: three common heaps add up to a common value.
 
 use super::Code;
 use super::octal::TOO_LARGE;
@@ -18,6 +19,8 @@ pub(super) struct Hexadecimal {
     /// A power of two. No value that `pairs` has read needs more words.
     words: usize,
     bytes: usize,
+    /// The pairs, and the words of sets, that it has read.
+    pub work: u64,
 }
 
 impl Hexadecimal {
@@ -29,6 +32,7 @@ impl Hexadecimal {
             pairs: Vec::new(),
             words: 1,
             bytes: 0,
+            work: 0,
         }
     }
 
@@ -43,6 +47,8 @@ impl Hexadecimal {
         } else {
             let value = u16::try_from(self.next_value(values)).map_err(|_| TOO_LARGE)?;
             values.push(value.into());
+            let n = values.len();
+            self.work += (n / 2 + self.leave_three.len() * n / 3 * self.words) as u64;
         }
         Ok(())
     }
@@ -71,40 +77,34 @@ impl Hexadecimal {
         for total in self.leave_two.iter().filter_map(|&t| n.checked_sub(t)) {
             add_sums(&mut seen, &self.pairs[total], 0);
         }
-        let totals = Vec::from_iter(self.leave_three.iter().filter_map(|&t| n.checked_sub(t)));
-        for word in 0..self.words {
-            while seen[word] != u64::MAX {
-                let value = 64 * word + seen[word].trailing_ones() as usize;
-                let found = (1..=n / 3).find_map(|smallest| {
-                    let first = values[smallest] as usize;
-                    let fitting = totals.iter().take_while(|&&total| 3 * smallest <= total);
-                    let mut sets = fitting.map(|total| &self.pairs[total - smallest]);
-                    let set = sets.find(|set| holds(set, value ^ first))?;
-                    Some((set, first))
-                });
-                match found {
-                    Some((set, first)) => add_sums(&mut seen, set, first),
-                    None => return value,
+        // Sums move bits within a word slowly, so the sets that need the same movement are joined first.
+        let mut joined = vec![0u64; 64 * self.words];
+        for total in self.leave_three.iter().filter_map(|&t| n.checked_sub(t)) {
+            for smallest in 1..=total / 3 {
+                let value = values[smallest] as usize;
+                let row = &mut joined[value % 64 * self.words..][..self.words];
+                for (place, word) in self.pairs[total - smallest].iter().enumerate() {
+                    row[place ^ (value / 64)] |= word;
                 }
             }
         }
-        64 * self.words
+        for (value, row) in joined.chunks_exact(self.words).enumerate() {
+            add_sums(&mut seen, row, value);
+        }
+        let full = seen.iter().take_while(|&&word| word == u64::MAX).count();
+        64 * full + seen.get(full).map_or(0, |word| word.trailing_ones() as usize)
     }
 }
 
-fn holds(set: &[u64], value: usize) -> bool {
-    (set.get(value / 64)).is_some_and(|word| word >> (value % 64) & 1 == 1)
-}
-
-/// Adds to `seen` the Nim sum of `value` with each member of `set`.
+/// Adds to `seen` the Nim sum of `value`, which is below 64, with each member of `set`.
 fn add_sums(seen: &mut [u64], set: &[u64], value: usize) {
-    for (place, &(mut word)) in set.iter().enumerate() {
+    for (seen, &(mut word)) in seen.iter_mut().zip(set) {
         for bit in (0..6).filter(|bit| value >> bit & 1 == 1) {
             // Swap neighbouring runs of this many bits.
             let run = 1 << bit;
             let lower = u64::MAX / ((1 << run) + 1);
             word = (word & lower) << run | (word >> run) & lower;
         }
-        seen[place ^ (value / 64)] |= word;
+        *seen |= word;
     }
 }

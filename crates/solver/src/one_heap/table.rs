@@ -86,6 +86,18 @@ impl Table {
             .map(|value| if value == 0 { Outcome::P } else { Outcome::N })
     }
 
+    /// About how many options it has read, a set of 64 counting as one. Unlike a clock, this is the same on
+    /// every machine and for any number of threads.
+    pub fn work(&self) -> u64 {
+        let each = |amounts: usize| (amounts as u64 + 1) * self.values.len() as u64;
+        match &self.method {
+            Method::Subtraction(game) => each(game.largest_value() as usize),
+            Method::AllBut(game) => each(game.excluded.len()),
+            Method::Octal(game) => game.work,
+            Method::Hexadecimal(game) => game.work,
+        }
+    }
+
     /// Continues from the [`values`](Table::values) of an earlier table of the same rules and kind.
     /// They are trusted, up to the first that is too large to be one. Those it has already stay.
     pub fn resume(&mut self, values: &[u32], budget: &Budget) -> Result<(), Undecided> {

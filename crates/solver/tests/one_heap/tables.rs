@@ -150,14 +150,14 @@ fn three_heaps_with_large_values_agree_with_their_options() {
 
 #[test]
 fn long_octal_tables_agree_with_all_their_pairs() {
-    const LEN: usize = 2500;
+    const LEN: usize = 3000;
     let check = |(text, stops): (String, Vec<usize>)| {
         let values = in_steps(|| Table::grundy(code(&text)), &stops, LEN);
         prop_assert!(values == by_all_pairs(&text, LEN));
         Ok(())
     };
     let texts = prop_oneof![8 => codes(&[0, 0, 4], 8, 4), 1 => codes(&[0], 8, 24)];
-    runner(60).run(&(texts, vec(0..LEN, 0..4)), check).unwrap();
+    runner(40).run(&(texts, vec(0..LEN, 0..4)), check).unwrap();
 }
 
 /// These have rare heaps long after the one before, alternating masks, large values, or a late first split.

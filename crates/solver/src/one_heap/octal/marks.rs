@@ -67,11 +67,21 @@ pub(super) fn tile(
             let last = scratch.len() - 1;
             let marks = &mut scratch[..=last];
             for list in rare {
-                for rare in list {
-                    let partners = &values[first - rare.heap()..][..TILE];
-                    for lane in 0..TILE {
-                        marks[usize::from(partners[lane] ^ rare.value) & last][lane] = 1;
+                // Some processors hold a load back until they know where the stores before it go.
+                let (groups, rest) = list.as_chunks::<4>();
+                for group in groups {
+                    let sums = [
+                        sums(values, group[0], first),
+                        sums(values, group[1], first),
+                        sums(values, group[2], first),
+                        sums(values, group[3], first),
+                    ];
+                    for sums in sums {
+                        mark(marks, sums, last);
                     }
+                }
+                for &rare in rest {
+                    mark(marks, sums(values, rare, first), last);
                 }
             }
             for (word, marks) in marks.as_chunks::<64>().0.iter().enumerate() {
@@ -86,4 +96,20 @@ pub(super) fn tile(
             }
         },
     );
+}
+
+/// The Nim sums of `rare` with its partners in the totals from `first`, four to a word.
+#[inline(always)]
+fn sums(values: &[u16], rare: Rare, first: usize) -> [u64; TILE / 4] {
+    let partners = &values[first - rare.heap()..][..TILE];
+    let word = |at: usize| (0..4).fold(0, |word, i| word | u64::from(partners[at + i]) << (16 * i));
+    let own = u64::from(rare.value) * (u64::MAX / 0xFFFF);
+    [word(0) ^ own, word(4) ^ own]
+}
+
+#[inline(always)]
+fn mark(marks: &mut [[u8; TILE]], sums: [u64; TILE / 4], last: usize) {
+    for lane in 0..TILE {
+        marks[(sums[lane / 4] >> (lane % 4 * 16)) as usize & last][lane] = 1;
+    }
 }

@@ -30,12 +30,6 @@ const BLOCK: usize = 256;
 /// Fewer distant rare heaps than this are not worth waking a thread for.
 const RARE_FOR_THREADS: usize = 192;
 
-/// The fewest heaps that one thread confirms.
-const HEAPS_FOR_A_THREAD: usize = 1 << 11;
-
-/// The most values on trial.
-const LONGEST_TRIAL: usize = 1 << 15;
-
 #[derive(Debug)]
 pub(super) struct Octal {
     code: Code,
@@ -51,8 +45,9 @@ pub(super) struct Octal {
     rare: Vec<Rare>,
     /// The last heap that was rare when it was computed, or that failed its trial.
     last_surprise: usize,
-    /// A set for each thread.
-    witnesses: Vec<Witnesses>,
+    witnesses: Witnesses,
+    /// The pairs with a rare part that it has read.
+    pub work: u64,
 }
 
 impl Octal {
@@ -67,13 +62,14 @@ impl Octal {
             mask_due: 0,
             rare: Vec::new(),
             last_surprise: 0,
-            witnesses: Vec::new(),
+            witnesses: Witnesses::default(),
+            work: 0,
         }
     }
 
     /// About what it keeps for `len` heaps, with the working space of one call.
     pub fn bytes(&self, len: usize) -> usize {
-        let witnesses: usize = self.witnesses.iter().map(Witnesses::bytes).sum();
+        let witnesses = self.witnesses.bytes(&self.mask, len);
         let sets = (2 * BLOCK + 8 * TILE) * self.mask.words() * size_of::<u64>();
         len.saturating_mul(size_of::<u16>()) + size_of_val(&self.rare[..]) + witnesses + sets
     }
@@ -92,7 +88,7 @@ impl Octal {
         }
         // Trials start beyond the heaps that can be taken whole, and grow while they succeed.
         let quiet = start.saturating_sub(self.last_surprise.max(Code::MAX_PLACES));
-        let trial = (quiet / 2).min(LONGEST_TRIAL).min(len - start) / LANES * LANES;
+        let trial = (quiet / 2).min(Witnesses::most_heaps(&self.mask)).min(len - start) / LANES * LANES;
         if trial == 0 {
             let end = len.min(start + BLOCK).min(self.mask_due);
             return self.compute(values, end, false, with, budget);
@@ -198,6 +194,7 @@ impl Octal {
                 }
             }
             total = block.end;
+            self.work += (block.len() * self.rare.len()) as u64;
         }
         Ok(())
     }
@@ -243,19 +240,10 @@ impl Octal {
     /// The first heap from `start` on whose value is not confirmed.
     fn confirm(&mut self, start: usize, with: Instructions) -> usize {
         let end = start + (self.short.len() - start) / LANES * LANES;
-        let threads = ((end - start) / HEAPS_FOR_A_THREAD).clamp(1, rayon::current_num_threads());
-        let share = (end - start).div_ceil(threads).next_multiple_of(LANES);
         let mut witnesses = std::mem::take(&mut self.witnesses);
-        witnesses.resize_with(witnesses.len().max(threads), Witnesses::default);
-        let known = self.known();
-        let shares = witnesses[..threads].par_iter_mut().enumerate();
-        let failures = shares.filter_map(|(thread, witnesses)| {
-            let first = start + thread * share;
-            witnesses.first_failure(&known, first..end.min(first + share), with)
-        });
-        let confirmed = failures.min().unwrap_or(end);
+        let failure = witnesses.first_failure(&self.known(), start..end, with);
         self.witnesses = witnesses;
-        confirmed
+        failure.unwrap_or(end)
     }
 
     fn known(&self) -> Known<'_> {
