@@ -34,23 +34,42 @@ impl AllBut {
     /// Adds values, at least one and up to `len` in all.
     pub fn advance(&mut self, values: &mut Vec<u32>, len: usize, misere: bool) {
         let counts = &mut self.counts;
-        values[self.counted..].iter().for_each(|&value| count(counts, value));
+        values[self.counted..]
+            .iter()
+            .for_each(|&value| count(counts, value));
         let n = values.len();
-        let (excluded, later) = self.excluded.split_at(self.excluded.partition_point(|&s| s <= n));
+        let (excluded, later) = self
+            .excluded
+            .split_at(self.excluded.partition_point(|&s| s <= n));
         let end = len.min(n + WORK_IN_A_CALL.div_ceil(excluded.len() + 1));
         let end = later.first().map_or(end, |&s| end.min(s));
         match *excluded {
-            _ if misere => fill(values, counts, end, |values, counts| outcome(values, counts, excluded)),
-            [a] => fill(values, counts, end, |values, counts| by_comparing(values, counts, [a])),
-            [a, b] => fill(values, counts, end, |values, counts| by_comparing(values, counts, [a, b])),
-            [a, b, c] => fill(values, counts, end, |values, counts| by_comparing(values, counts, [a, b, c])),
-            _ => fill(values, counts, end, |values, counts| by_counting(values, counts, excluded)),
+            _ if misere => fill(values, counts, end, |values, counts| {
+                outcome(values, counts, excluded)
+            }),
+            [a] => fill(values, counts, end, |values, counts| {
+                by_comparing(values, counts, [a])
+            }),
+            [a, b] => fill(values, counts, end, |values, counts| {
+                by_comparing(values, counts, [a, b])
+            }),
+            [a, b, c] => fill(values, counts, end, |values, counts| {
+                by_comparing(values, counts, [a, b, c])
+            }),
+            _ => fill(values, counts, end, |values, counts| {
+                by_counting(values, counts, excluded)
+            }),
         }
         self.counted = end;
     }
 }
 
-fn fill(values: &mut Vec<u32>, counts: &mut Vec<u32>, end: usize, next: impl Fn(&[u32], &mut [u32]) -> u32) {
+fn fill(
+    values: &mut Vec<u32>,
+    counts: &mut Vec<u32>,
+    end: usize,
+    next: impl Fn(&[u32], &mut [u32]) -> u32,
+) {
     for _ in values.len()..end {
         let value = next(values, counts);
         count(counts, value);

@@ -80,16 +80,29 @@ impl FromStr for Code {
         };
         let mut digits = match read(before)?[..] {
             [] => vec![0],
-            [digit] if digit & 3 == 0 => vec![digit],
+            [digit] => vec![digit],
             _ => return Err(CodeError::BeforePoint),
         };
-        digits.extend(read(after.trim_end_matches('0'))?);
-        if digits.len() > Code::MAX_PLACES + 1 {
-            return Err(CodeError::TooLong);
+        digits.extend(read(after)?);
+        digits[..].try_into()
+    }
+}
+
+impl TryFrom<&[u8]> for Code {
+    type Error = CodeError;
+
+    /// From the digits by place, as [`Code::digits`] gives them.
+    fn try_from(digits: &[u8]) -> Result<Self, CodeError> {
+        if digits.is_empty() || digits.iter().any(|&digit| digit > 15) {
+            return Err(CodeError::Shape);
         }
-        Ok(Code {
-            digits: digits.into(),
-        })
+        match digits.iter().rposition(|&digit| digit != 0).unwrap_or(0) {
+            _ if digits[0] & 3 != 0 => Err(CodeError::BeforePoint),
+            last if last > Code::MAX_PLACES => Err(CodeError::TooLong),
+            last => Ok(Code {
+                digits: digits[..=last].into(),
+            }),
+        }
     }
 }
 

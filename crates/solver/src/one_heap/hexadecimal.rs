@@ -92,7 +92,10 @@ impl Hexadecimal {
             add_sums(&mut seen, row, value);
         }
         let full = seen.iter().take_while(|&&word| word == u64::MAX).count();
-        64 * full + seen.get(full).map_or(0, |word| word.trailing_ones() as usize)
+        64 * full
+            + seen
+                .get(full)
+                .map_or(0, |word| word.trailing_ones() as usize)
     }
 }
 

@@ -88,7 +88,11 @@ impl Octal {
         }
         // Trials start beyond the heaps that can be taken whole, and grow while they succeed.
         let quiet = start.saturating_sub(self.last_surprise.max(Code::MAX_PLACES));
-        let trial = (quiet / 2).min(Witnesses::most_heaps(&self.mask)).min(len - start) / LANES * LANES;
+        let trial = (quiet / 2)
+            .min(Witnesses::most_heaps(&self.mask))
+            .min(len - start)
+            / LANES
+            * LANES;
         if trial == 0 {
             let end = len.min(start + BLOCK).min(self.mask_due);
             return self.compute(values, end, false, with, budget);

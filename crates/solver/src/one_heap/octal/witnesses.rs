@@ -140,37 +140,58 @@ impl Witnesses {
 
     /// The most that it takes while it confirms heaps below `len`.
     pub fn bytes(&self, mask: &Mask, len: usize) -> usize {
-        let lists = self.0.iter().map(|list| size_of_val(list) + size_of_val(&list[..]));
+        let lists = self
+            .0
+            .iter()
+            .map(|list| size_of_val(list) + size_of_val(&list[..]));
         lists.sum::<usize>() + 3 * 8 * mask.words() * len.min(Witnesses::most_heaps(mask))
     }
 
     /// The first of `heaps` that has no option with some rare value below its own. They come in whole [`LANES`].
-    pub fn first_failure(&mut self, known: &Known, heaps: Range<usize>, with: Instructions) -> Option<usize> {
-        let largest = known.values[heaps.clone()].iter().copied().fold(0, u16::max);
+    pub fn first_failure(
+        &mut self,
+        known: &Known,
+        heaps: Range<usize>,
+        with: Instructions,
+    ) -> Option<usize> {
+        let largest = known.values[heaps.clone()]
+            .iter()
+            .copied()
+            .fold(0, u16::max);
         self.0.resize(self.0.len().max(largest.into()), Vec::new());
         let reach = heaps.len().max(Witnesses::most_heaps(known.mask) / 8);
         let rows = Rows::new(known, heaps.clone(), reach.min(heaps.start - 1));
         let lists = self.0[..largest.into()].par_iter_mut().enumerate();
-        let failures = lists.with_min_len(WORK_FOR_A_THREAD.div_ceil(heaps.len().max(1))).filter_map(|(value, list)| {
-            with.run(
-                #[inline(always)]
-                || {
-                    for first in heaps.clone().step_by(LANES) {
-                        if let Some(heap) = first_without(value as u16, first, list, &rows, known) {
-                            return Some(heap);
+        let failures = lists
+            .with_min_len(WORK_FOR_A_THREAD.div_ceil(heaps.len().max(1)))
+            .filter_map(|(value, list)| {
+                with.run(
+                    #[inline(always)]
+                    || {
+                        for first in heaps.clone().step_by(LANES) {
+                            if let Some(heap) =
+                                first_without(value as u16, first, list, &rows, known)
+                            {
+                                return Some(heap);
+                            }
                         }
-                    }
-                    None
-                },
-            )
-        });
+                        None
+                    },
+                )
+            });
         failures.min()
     }
 }
 
 /// The first of the [`LANES`] heaps from `first` that needs a witness for `value` and has none.
 #[inline(always)]
-fn first_without(value: u16, first: usize, list: &mut Vec<Witness>, rows: &Rows, known: &Known) -> Option<usize> {
+fn first_without(
+    value: u16,
+    first: usize,
+    list: &mut Vec<Witness>,
+    rows: &Rows,
+    known: &Known,
+) -> Option<usize> {
     let rare = |lane: usize| u64::from(!known.mask.is_common(first + lane, value.into())) << lane;
     let rare_lanes = (rare(0) | rare(1)) * (u64::MAX / 3);
     let mut open = rows.above(value, first).map(|word| word & rare_lanes);
@@ -184,7 +205,11 @@ fn first_without(value: u16, first: usize, list: &mut Vec<Witness>, rows: &Rows,
     while let Some(word) = open.iter().position(|&word| word != 0) {
         let heap = first + 64 * word + open[word].trailing_zeros() as usize;
         open[word] &= open[word] - 1;
-        if !all_in_reach && list.iter().any(|witness| witness.serves(heap, known.values)) {
+        if !all_in_reach
+            && list
+                .iter()
+                .any(|witness| witness.serves(heap, known.values))
+        {
             continue;
         }
         let Some(witness) = known.option(heap, value) else {
@@ -232,7 +257,13 @@ impl Rows {
                 *lower = *higher | equal;
             }
         }
-        Rows { base, width, equal, heaps, above }
+        Rows {
+            base,
+            width,
+            equal,
+            heaps,
+            above,
+        }
     }
 
     #[inline(always)]
