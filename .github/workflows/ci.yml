@@ -12,11 +12,12 @@ jobs:
   check:
     runs-on: ubuntu-latest
     container: rust:1.95-bookworm # Debian, for its Chromium
-    timeout-minutes: 20
+    timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
-          fetch-depth: 0 # the summary compares two revisions
+          fetch-depth: 0 # the API is compared with the release, and the snapshots with the base
+          persist-credentials: false
       - run: rustup component add clippy rustfmt
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - id: ci
@@ -25,8 +26,7 @@ jobs:
       - name: Annotate the conjecture files
         if: failure() && steps.ci.outcome == 'failure'
         run: cargo xtask verify
+      # HEAD is the pull request merged into its base, so its first parent is that base.
       - name: Summarise the changes to the snapshots
         if: ${{ !cancelled() && github.event_name == 'pull_request' }}
-        env:
-          BASE: ${{ github.event.pull_request.base.sha }}
-        run: cargo xtask diff "$BASE" HEAD >> "$GITHUB_STEP_SUMMARY"
+        run: cargo xtask diff HEAD^1 HEAD >> "$GITHUB_STEP_SUMMARY"

@@ -439,3 +439,31 @@ fn an_unknown_revision_gets_its_cause_and_a_command_that_works() {
         diff(&clone, old).exits(0);
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_workflow_runs_the_slow_files_that_a_change_touches() {
+    let project = diverged();
+    let slow = format!("slow = true\n{STEPS}");
+    for name in ["é a", "kept", "gone"] {
+        project.write(&format!("conjectures/{name}.toml"), &slow);
+    }
+    project.run(&["verify", "--accept", "--slow"]).exits(0);
+    git(&project, &["add", "."]);
+    git(&project, &["commit", "--message", "slow"]);
+    let touched = || {
+        let mut bash = project.program("bash");
+        bash.arg(crate::support::repository().join(".ci/touched"));
+        Run::of(bash.args(["HEAD", "modnim", "verify"]))
+    };
+    assert_eq!(touched().exits(0).stdout, "");
+
+    // A forgery that only solving can find.
+    git(&project, &["rm", "conjectures/gone.toml", "snapshots/gone.snap"]);
+    let forged = project.read("snapshots/é a.snap").replace("n=9: P", "n=9: N");
+    project.write("snapshots/é a.snap", forged);
+    project.run(&["verify"]).exits(0);
+    let run = touched();
+    assert!(run.code != Some(0) && !run.stdout.contains("kept"), "{run:?}");
+    run.prints("+n=9: P");
+}

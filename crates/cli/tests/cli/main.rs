@@ -8,6 +8,7 @@ mod limits;
 mod manual;
 mod play;
 mod prove;
+mod released;
 mod results;
 mod shards;
 mod signals;
