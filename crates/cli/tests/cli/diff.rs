@@ -459,11 +459,19 @@ fn the_workflow_runs_the_slow_files_that_a_change_touches() {
     assert_eq!(touched().exits(0).stdout, "");
 
     // A forgery that only solving can find.
-    git(&project, &["rm", "conjectures/gone.toml", "snapshots/gone.snap"]);
-    let forged = project.read("snapshots/é a.snap").replace("n=9: P", "n=9: N");
+    git(
+        &project,
+        &["rm", "conjectures/gone.toml", "snapshots/gone.snap"],
+    );
+    let forged = project
+        .read("snapshots/é a.snap")
+        .replace("n=9: P", "n=9: N");
     project.write("snapshots/é a.snap", forged);
     project.run(&["verify"]).exits(0);
     let run = touched();
-    assert!(run.code != Some(0) && !run.stdout.contains("kept"), "{run:?}");
+    assert!(
+        run.code != Some(0) && !run.stdout.contains("kept"),
+        "{run:?}"
+    );
     run.prints("+n=9: P");
 }

@@ -15,7 +15,11 @@ fn the_conjecture_files_of_the_release_match_its_snapshots() {
     let project = Project::new();
     let archive = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released.tar.gz");
     let mut tar = project.program("tar");
-    Run::of(tar.args(["-xzf", "-"]).stdin(fs::File::open(archive).unwrap())).exits(0);
+    Run::of(
+        tar.args(["-xzf", "-"])
+            .stdin(fs::File::open(archive).unwrap()),
+    )
+    .exits(0);
     let files = corpus::files(&project.path("conjectures")).unwrap();
     assert_eq!(files.len(), 106);
 
@@ -30,7 +34,9 @@ fn the_conjecture_files_of_the_release_match_its_snapshots() {
         let snapshot = Snapshot::parse(&released).unwrap();
         assert_eq!(snapshot.is_behind(conjecture.statement()), None, "{file:?}");
         if body(&today) == Some(released) {
-            fs::remove_file(file).and_then(|()| fs::remove_file(path)).unwrap();
+            fs::remove_file(file)
+                .and_then(|()| fs::remove_file(path))
+                .unwrap();
         }
     }
     // The first file is always left, so there is something to verify.

@@ -189,8 +189,8 @@ fn damage_is_named_with_its_line() {
     for (from, to, message) in [
         (
             "snapshot 1",
-            "snapshot 2",
-            "it has format 2, and this modnim reads format 1",
+            "snapshot 3",
+            "it has format 3, and this modnim reads up to format 2",
         ),
         ("snapshot 1", "snapshot one", "line 4: this is no version"),
         ("modnim snapshot", "other", "it is not a modnim snapshot"),
