@@ -1,4 +1,5 @@
-//! Exact solvers for Kotzig's Nim and for Nim with extra moves.
+//! Exact solvers for impartial games: tuned ones for Kotzig's Nim, Nim with extra moves and games
+//! on one heap, and a generic one for any [`Ruleset`].
 //!
 //! ```
 //! use modnim_solver::{Budget, Convention, HeapGame, HeapRules, Kotzig, Outcome, Question};
@@ -19,16 +20,25 @@
 //! A solver that runs past its [`Budget`] returns [`Undecided`], never a guess. Each game also has
 //! a `reference` method, which follows the definition with no shortcut.
 
+mod batch;
 mod budget;
+mod generic;
 mod heaps;
 mod kotzig;
 pub mod one_heap;
 mod outcome;
+mod position;
+mod ruleset;
+mod stop;
 pub mod strategy;
 mod tuned;
 
+pub use batch::{Batch, Kind};
 pub use budget::{Budget, Reservation, Undecided};
 pub use heaps::{HeapError, HeapGame, HeapRules, PPositions, Sieve, Totals};
 pub use kotzig::{Kotzig, KotzigError};
 pub use outcome::{Answer, Convention, Outcome, Question};
+pub use position::{Method, Position};
+pub use ruleset::{Comparable, Component, Options, Ruleset, Table};
+pub use stop::{Fault, Place, Stop};
 pub use tuned::{Settings, TUNED, Tuned};

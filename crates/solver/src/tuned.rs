@@ -1,5 +1,10 @@
 //! The table of tuned rulesets that are written `name(settings; position)`.
 
+use std::sync::Arc;
+
+use crate::one_heap::ruleset as one_heap;
+use crate::ruleset::Ruleset;
+
 /// How the settings of a [`Tuned`] ruleset are written. Either way they are a list of integers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -9,6 +14,8 @@ pub enum Settings {
     /// Also as a code such as `0.77`, which stands for its hexadecimal digits.
     Code,
 }
+
+type Maker = fn(&[i64]) -> Result<Arc<dyn Ruleset>, String>;
 
 /// A ruleset that has a solver of its own.
 #[derive(Debug)]
@@ -24,6 +31,8 @@ pub struct Tuned {
     pub settings: Settings,
     /// How many numbers make a position.
     pub coordinates: usize,
+    /// The ruleset with given settings, or what is wrong with them.
+    pub ruleset: Maker,
 }
 
 /// Every such ruleset. A row here is all that the language needs to know of one.
@@ -34,6 +43,7 @@ pub const TUNED: &[Tuned] = &[
         description: "Take an amount in the set from one heap.",
         settings: Settings::Numbers,
         coordinates: 1,
+        ruleset: one_heap::subtraction,
     },
     Tuned {
         name: "all_but",
@@ -41,6 +51,7 @@ pub const TUNED: &[Tuned] = &[
         description: "Take any positive amount outside the set from one heap.",
         settings: Settings::Numbers,
         coordinates: 1,
+        ruleset: one_heap::all_but,
     },
     Tuned {
         name: "octal",
@@ -48,5 +59,6 @@ pub const TUNED: &[Tuned] = &[
         description: "Take k tokens and leave j heaps, if bit j of the code's digit k is set.",
         settings: Settings::Code,
         coordinates: 1,
+        ruleset: one_heap::octal,
     },
 ];

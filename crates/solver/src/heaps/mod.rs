@@ -12,6 +12,7 @@ mod ranks;
 mod reference;
 mod resources;
 mod rules;
+mod ruleset;
 mod sieve;
 mod walk;
 mod winning_moves;

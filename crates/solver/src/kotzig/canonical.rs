@@ -5,11 +5,17 @@
 //! some divisor of n, here called `pinned`, and the best of them for the next number is found by
 //! the Chinese remainder theorem.
 
+use std::sync::LazyLock;
+
 use num_integer::Integer;
 use smallvec::{SmallVec, smallvec};
 
 use super::Kotzig;
 use super::position::Steps;
+use crate::{Budget, Undecided};
+
+/// With fewer steps the work is too little to count.
+const MANY_STEPS: usize = 32;
 
 impl Kotzig {
     /// The least position that this one turns into when n and all steps are divided by their
@@ -17,6 +23,12 @@ impl Kotzig {
     /// form exactly when those two renamings connect them.
     #[must_use]
     pub fn canonical(&self) -> Kotzig {
+        static UNLIMITED: LazyLock<Budget> = LazyLock::new(|| Budget::with_memory(usize::MAX / 2));
+        (self.canonical_within(&UNLIMITED)).expect("the budget has no limit")
+    }
+
+    /// The same, within `budget`. Time and memory grow as the square of the number of steps.
+    pub fn canonical_within(&self, budget: &Budget) -> Result<Kotzig, Undecided> {
         let divisor = self.steps.iter().fold(self.size, |d, step| d.gcd(step));
         let n = self.size / divisor;
         let mut path: Vec<u64> = self.path.iter().map(|vertex| vertex / divisor).collect();
@@ -34,24 +46,27 @@ impl Kotzig {
         for vertex in &mut path {
             *vertex = product(*vertex, unit, n);
         }
-        Kotzig {
+        Ok(Kotzig {
             size: n,
             path,
-            steps: least_steps(scaled(&steps, unit, n), pinned, n),
-        }
+            steps: least_steps(scaled(&steps, unit, n), pinned, n, budget)?,
+        })
     }
 }
 
 /// The least image of the sorted `steps` under the units ≡ 1 mod `pinned`.
-fn least_steps(steps: Steps, mut pinned: u64, n: u64) -> Steps {
+fn least_steps(steps: Steps, mut pinned: u64, n: u64, budget: &Budget) -> Result<Steps, Undecided> {
     let count = steps.len();
+    let mut memory = (count >= MANY_STEPS)
+        .then(|| budget.reserve(0))
+        .transpose()?;
     // The images that agree with the least one before `place`.
     let mut tied: SmallVec<[Steps; 2]> = smallvec![steps];
     for place in 0..count {
         if pinned == n {
             break;
         }
-        let mut next = SmallVec::new();
+        let mut next = SmallVec::<[Steps; 2]>::new();
         let (mut least, pinned_before) = (n, pinned);
         for steps in &tied {
             for &step in &steps[place..] {
@@ -61,7 +76,17 @@ fn least_steps(steps: Steps, mut pinned: u64, n: u64) -> Steps {
                     next.clear();
                 }
                 if orbit.least() == least {
-                    next.push(scaled(steps, orbit.multiplier(), n));
+                    if let Some(memory) = &mut memory {
+                        budget.check()?;
+                        memory.resize((tied.len() + next.len()) * count * size_of::<u64>())?;
+                    }
+                    let image = scaled(steps, orbit.multiplier(), n);
+                    // Once no unit is left to choose, only the least image can win.
+                    match next.first_mut().filter(|_| pinned == n) {
+                        Some(best) if image < *best => *best = image,
+                        Some(_) => {}
+                        None => next.push(image),
+                    }
                 }
             }
         }
@@ -69,7 +94,7 @@ fn least_steps(steps: Steps, mut pinned: u64, n: u64) -> Steps {
         tied.sort_unstable();
         tied.dedup();
     }
-    tied.swap_remove(0)
+    Ok(tied.swap_remove(0))
 }
 
 /// The multiples of a nonzero residue by the units ≡ 1 mod `pinned`.

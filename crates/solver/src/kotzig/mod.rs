@@ -3,6 +3,7 @@
 mod canonical;
 mod position;
 mod reference;
+mod ruleset;
 mod search;
 
 pub use position::{Kotzig, KotzigError};
@@ -20,7 +21,7 @@ impl Kotzig {
     ///
     /// [`Kotzig::MAX_CELLS`] limits the board of the [canonical](Kotzig::canonical) form.
     pub fn solve(&self, question: Question, budget: &Budget) -> Result<Answer, Undecided> {
-        let game = self.canonical();
+        let game = self.canonical_within(budget)?;
         game.check_size()?;
         search::solve(&game, question, budget)
     }

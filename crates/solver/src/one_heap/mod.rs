@@ -19,6 +19,7 @@ mod code;
 mod hexadecimal;
 mod octal;
 mod rules;
+pub(crate) mod ruleset;
 mod subtraction;
 mod table;
 pub(crate) mod vector;
