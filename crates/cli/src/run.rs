@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
-use modnim_conjecture::{Diagnostic, Engine, Options, Session, Shard};
+use modnim_conjecture::{Diagnostic, Engine, Options, Rules, Session, Shard};
 use modnim_facade::limits::{self, MOST_JOBS, Meter};
 use modnim_report::verdict::counted;
 use modnim_solver::Budget;
@@ -55,6 +55,23 @@ pub enum Format {
     #[default]
     Text,
     Json,
+}
+
+/// The flag of the commands that take an expression.
+#[derive(Args)]
+pub struct RulesFile {
+    /// Use the [rules] and [define] of this file
+    #[arg(long = "rules", value_name = "FILE")]
+    pub file: Option<PathBuf>,
+}
+
+impl RulesFile {
+    pub fn read(&self) -> Result<Rules, Diagnostic> {
+        let read = |path: &PathBuf| Rules::read(&crate::files::locate(path));
+        self.file
+            .as_ref()
+            .map_or_else(|| Ok(Rules::default()), read)
+    }
 }
 
 fn jobs(text: &str) -> Result<NonZeroUsize, String> {

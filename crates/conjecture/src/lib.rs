@@ -27,11 +27,12 @@ mod scope;
 mod session;
 mod statement;
 
-pub use conjecture::Conjecture;
+pub use conjecture::{Conjecture, Rules};
 pub use diagnostic::Diagnostic;
 pub use file::schema;
-pub use modnim_language::{Datum, Game, Position};
+pub use modnim_engine::{Engine, Options, Progress, Shard};
+pub use modnim_language::{Datum, Game, Move, NAMED_GAMES, NamedGame, Position};
 pub use report::{Counterexample, Entry, Obstacle, Report, Row, Verdict};
 pub use scope::{Phrase, Scope};
-pub use session::{Engine, Move, Options, Outline, Progress, Session, Shard, Solution};
+pub use session::{Outline, Session, Solution};
 pub use statement::{Expect, Statement, Status, Strategy};

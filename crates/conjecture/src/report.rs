@@ -57,8 +57,11 @@ pub struct Row<'a> {
     pub point: &'a [Datum],
     /// What the table shows there.
     pub entry: &'a Entry,
-    /// Whether the game is played on heaps.
+    /// Whether the game is played on heaps or other numbers, and not on a cycle.
     pub on_heaps: bool,
+    /// Whether the entry is a term of a Grundy sequence: the value of a rule, of a game on one
+    /// heap, or of a sum.
+    pub in_sequence: bool,
     /// Whether the claim was found false there.
     pub fails: bool,
     /// Whether the next row may be long in coming, so that output should be flushed.

@@ -12,6 +12,13 @@ pub struct Span {
 }
 
 impl Span {
+    /// The place of a fault in a built-in game, which lies in none of the caller's texts.
+    pub const NOWHERE: Span = Span {
+        source: usize::MAX,
+        start: 0,
+        end: 0,
+    };
+
     /// The bytes of the text that it covers.
     pub fn bytes(self) -> Range<usize> {
         self.start..self.end

@@ -1,19 +1,24 @@
 //! Games as the values of expressions.
 
 use std::fmt;
+use std::sync::Arc;
 
 use modnim_checker::Linear;
-use modnim_solver::{Convention, HeapGame, HeapRules, Kotzig};
+use modnim_solver::{Convention, Kotzig, Position};
 use smallvec::SmallVec;
 
-/// A position under some ruleset.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+use crate::value::Value;
+
+/// A move.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
-pub enum Position {
-    /// Kotzig's Nim.
-    Kotzig(Kotzig),
-    /// Nim, m-Modular Nim or extended Nim.
-    Heaps(HeapGame),
+pub enum Move {
+    /// A step of Kotzig's Nim, as it is written in the game.
+    Step(i64),
+    /// The heaps that the move leaves.
+    Heaps(Vec<u64>),
+    /// The game that the move leaves, as an expression.
+    To(String),
 }
 
 /// A position and who wins at its end. It prints as an expression that `modnim solve` reads.
@@ -25,6 +30,34 @@ pub struct Game {
 }
 
 impl Game {
+    pub(crate) fn normal(position: Position) -> Value {
+        Value::Game(Arc::new(Game {
+            position,
+            convention: Convention::Normal,
+            written_steps: SmallVec::new(),
+        }))
+    }
+
+    /// The moves to some of its `options`, in increasing order.
+    pub fn moves_to(&self, mut options: Vec<Position>) -> Vec<Move> {
+        options.sort_by(Position::by_coordinates);
+        let name = |option: &Position| match (&self.position, option) {
+            (Position::Kotzig(from), Position::Kotzig(to)) => Move::Step(step(
+                from.token(),
+                to.token(),
+                from.size(),
+                &self.written_steps,
+            )),
+            (Position::Heaps(_), Position::Heaps(left)) => Move::Heaps(left.heaps().to_vec()),
+            _ => Move::To(option.to_string()),
+        };
+        let mut moves = Vec::from_iter(options.iter().map(name));
+        if let Position::Kotzig(_) = self.position {
+            moves.sort_unstable();
+        }
+        moves
+    }
+
     /// The position.
     pub fn position(&self) -> &Position {
         &self.position
@@ -54,7 +87,7 @@ impl fmt::Display for Game {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let position = match &self.position {
             Position::Kotzig(game) => kotzig(game, &self.written_steps),
-            Position::Heaps(game) => heaps(game),
+            other => other.to_string(),
         };
         match self.convention {
             Convention::Normal => f.pad(&position),
@@ -70,24 +103,18 @@ fn kotzig(game: &Kotzig, written: &[i64]) -> String {
         return start;
     }
     let origins = [0].iter().chain(game.path());
-    let played = origins.zip(game.path()).map(|(from, to)| {
-        let residue = (to.cast_signed() - from.cast_signed()).rem_euclid(n);
-        let spelling = written.iter().find(|step| step.rem_euclid(n) == residue);
-        *spelling.unwrap_or(&residue)
-    });
+    let played = origins
+        .zip(game.path())
+        .map(|(&from, &to)| step(from, to, game.size(), written));
     format!("after({start}, [{}])", joined(played))
 }
 
-fn heaps(game: &HeapGame) -> String {
-    let heaps = arguments(game.heaps());
-    match game.rules() {
-        HeapRules::Modular(m) => format!("modular_nim({m}; {heaps})"),
-        HeapRules::Extended(totals) => {
-            let allowed = (1..=game.heaps().iter().sum()).filter(|&t| totals.contains(t));
-            format!("extended_nim(t: t in {{{}}}; {heaps})", joined(allowed))
-        }
-        _ => format!("nim({heaps})"),
-    }
+/// The step from one vertex to another on a cycle of `n`, as it is `written`.
+fn step(from: u64, to: u64, n: u64, written: &[i64]) -> i64 {
+    let n = n.cast_signed();
+    let residue = (to.cast_signed() - from.cast_signed()).rem_euclid(n);
+    let spelling = written.iter().find(|step| step.rem_euclid(n) == residue);
+    *spelling.unwrap_or(&residue)
 }
 
 fn arguments(numbers: &[impl fmt::Display]) -> String {

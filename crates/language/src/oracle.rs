@@ -4,10 +4,11 @@ use std::num::NonZeroU64;
 use std::sync::Arc;
 
 use modnim_checker::{Subject, Theorem};
-use modnim_solver::{Answer, Budget, Convention, PPositions, Question, Undecided};
+use modnim_solver::{
+    Answer, Budget, Convention, Fault, PPositions, Position, Question, Stop, Undecided,
+};
 
-use crate::error::Error;
-use crate::game::Position;
+use crate::error::{Error, Span};
 
 /// Why an expression has no value yet, or none at all.
 #[derive(Clone, Debug)]
@@ -19,7 +20,7 @@ pub enum Halt {
     Pending,
     /// A limit was reached.
     Undecided(Undecided),
-    /// In a proof: this part of the claim is out of reach.
+    /// This part is out of reach: of a proof, or of the solver for a rule.
     Unproved(Box<Error>),
 }
 
@@ -32,6 +33,39 @@ impl From<Box<Error>> for Halt {
 impl From<Undecided> for Halt {
     fn from(why: Undecided) -> Self {
         Halt::Undecided(why)
+    }
+}
+
+impl From<Stop> for Halt {
+    fn from(stop: Stop) -> Self {
+        let error = |fault: &Fault| {
+            let place = fault.place.clone();
+            let span = place.map_or(Span::NOWHERE, |(source, bytes)| Span {
+                source,
+                start: bytes.start,
+                end: bytes.end,
+            });
+            let mut error = Error::new(span, &fault.message);
+            error.hint.clone_from(&fault.hint);
+            error
+        };
+        match stop {
+            Stop::Undecided(why) => Halt::Undecided(why),
+            Stop::OutOfReach(fault) => Halt::Unproved(error(&fault)),
+            Stop::Error(fault) => Halt::Error(error(&fault)),
+        }
+    }
+}
+
+impl Halt {
+    /// The same, at `span` if it has no place of its own.
+    pub(crate) fn or_at(mut self, span: Span) -> Halt {
+        if let Halt::Error(error) | Halt::Unproved(error) = &mut self
+            && error.span == Span::NOWHERE
+        {
+            error.span = span;
+        }
+        self
     }
 }
 

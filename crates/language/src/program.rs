@@ -1,6 +1,7 @@
 //! The names that a set of expressions share: parameters, definitions and a strategy.
 
 use std::collections::BTreeSet;
+use std::sync::{Arc, OnceLock};
 
 use modnim_solver::strategy::Player;
 
@@ -9,7 +10,7 @@ use crate::error::{Error, Span};
 use crate::lexer::tokens;
 use crate::limits::NAMES;
 use crate::parser::parse;
-use crate::rules::Rule;
+use crate::rules::{Rule, Rulebook};
 use crate::syntax::{Expr, Node};
 use crate::token::Token;
 
@@ -23,6 +24,11 @@ pub struct Source<'a> {
 }
 
 impl Source<'_> {
+    /// The text with one space between its words.
+    pub(crate) fn words(self) -> String {
+        Vec::from_iter(self.text.split_whitespace()).join(" ")
+    }
+
     /// Whether it holds `±` or `∓`.
     pub fn has_sign(self) -> bool {
         let is_sign =
@@ -64,6 +70,8 @@ pub(crate) struct Definition {
     pub(crate) name: String,
     pub(crate) arguments: Vec<String>,
     pub(crate) body: Option<Expr>,
+    /// The body as it is written.
+    pub(crate) text: String,
 }
 
 /// Parameters and definitions. Declare them all, then parse the expressions that use them.
@@ -72,6 +80,8 @@ pub struct Program {
     pub(crate) parameters: Vec<String>,
     pub(crate) definitions: Vec<Definition>,
     pub(crate) rules: Vec<Rule>,
+    /// A copy for games to hold, made when the first of them is.
+    pub(crate) book: OnceLock<Arc<Rulebook>>,
     /// The parameter that `±` follows.
     pub(crate) sign: Option<usize>,
     pub(crate) strategy: Option<(Player, Expr)>,
@@ -136,6 +146,8 @@ impl Program {
     pub fn define(&mut self, definition: usize, body: Source) -> Result<(), Box<Error>> {
         let arguments = self.definitions[definition].arguments.clone();
         self.definitions[definition].body = Some(parse(self, body, arguments)?);
+        self.definitions[definition].text = body.words();
+        self.book.take();
         Ok(())
     }
 
@@ -210,6 +222,7 @@ impl Program {
             name,
             arguments,
             body: None,
+            text: String::new(),
         });
         self.definitions.len() - 1
     }

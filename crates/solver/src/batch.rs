@@ -1,6 +1,5 @@
 //! Solves many positions of one kind together, and keeps the work for the next ones.
 
-use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use crate::generic::{Generic, Reference};
@@ -26,7 +25,7 @@ impl<'p> Kind<'p> {
     }
 }
 
-/// The work on the positions of one [`Kind`]. It hashes as its kind does.
+/// The work on the positions of one [`Kind`].
 pub struct Batch {
     shape: Option<(Arc<dyn Ruleset>, usize)>,
     question: Question,
@@ -93,12 +92,6 @@ impl Batch {
             Solver::Generic(generic) => each.map(|at| generic.solve(at, budget)).collect(),
             Solver::Reference(plain) => each.map(|at| plain.solve(at, budget)).collect(),
         }
-    }
-}
-
-impl Hash for Batch {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.kind().hash(state);
     }
 }
 

@@ -4,8 +4,10 @@
 //! Every match on them is in this file; any other ruleset is a [`Component`].
 
 use std::any::Any;
+use std::cmp::Ordering;
 use std::fmt;
 use std::hash::BuildHasher;
+use std::iter::zip;
 use std::sync::Arc;
 
 use foldhash::HashSet;
@@ -13,7 +15,7 @@ use foldhash::fast::FixedState;
 
 use crate::ruleset::{Component, Options, Ruleset};
 use crate::stop::{Place, Stop};
-use crate::{Budget, Convention, HeapGame, HeapRules, Kotzig, Undecided};
+use crate::{Answer, Budget, Convention, HeapGame, HeapRules, Kotzig, Question, Undecided};
 
 /// A position under some ruleset.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -160,6 +162,27 @@ impl Position {
         }
     }
 
+    /// Orders positions of one kind by their coordinates, and sums part by part.
+    pub fn by_coordinates(&self, other: &Position) -> Ordering {
+        match (self, other) {
+            (Position::Sum(_), _) | (_, Position::Sum(_)) => {
+                let mut orders = zip(self.parts(), other.parts()).map(|(a, b)| a.by_coordinates(b));
+                let lengths = self.parts().len().cmp(&other.parts().len());
+                lengths.then_with(|| orders.find(|order| order.is_ne()).unwrap_or(lengths))
+            }
+            _ => self.coordinates().cmp(other.coordinates()),
+        }
+    }
+
+    fn coordinates(&self) -> &[u64] {
+        match self {
+            Position::Kotzig(game) => game.path(),
+            Position::Heaps(game) => game.heaps(),
+            Position::Other(component) => component.at(),
+            Position::Sum(_) => &[],
+        }
+    }
+
     /// The positions one move away. Moves in one part that leave the same games count once.
     pub fn options(&self, method: Method, budget: &Budget) -> Result<Vec<Position>, Stop> {
         let options = self.placed_options(method, budget)?;
@@ -221,12 +244,12 @@ impl Position {
     }
 
     /// The answer of a game that has a solver of its own for one position at a time.
-    pub fn solve_alone(
+    pub(crate) fn solve_alone(
         &self,
-        question: crate::Question,
+        question: Question,
         method: Method,
         budget: &Budget,
-    ) -> Option<Result<crate::Answer, Undecided>> {
+    ) -> Option<Result<Answer, Undecided>> {
         Some(match (self, method) {
             (Position::Kotzig(game), Method::Fastest) => game.solve(question, budget),
             (Position::Kotzig(game), Method::Reference) => game.reference(question, budget),
@@ -236,7 +259,7 @@ impl Position {
         })
     }
 
-    /// Whether [`solve_alone`](Self::solve_alone) is the way to answer it.
+    /// Whether it shares no work with other positions, so that a [`Batch`](crate::Batch) is no use.
     pub fn is_solved_alone(&self, method: Method) -> bool {
         match self {
             Position::Kotzig(_) => true,

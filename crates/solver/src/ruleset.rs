@@ -101,6 +101,9 @@ pub struct Component {
 }
 
 impl Component {
+    /// The most numbers that a rule may put in a position.
+    pub const MAX_COORDINATES: usize = 1024;
+
     /// The position with these coordinates.
     pub fn new(ruleset: Arc<dyn Ruleset>, at: &[u64]) -> Self {
         let at = SmallVec::from_slice(at);
@@ -216,7 +219,8 @@ impl Options {
         self.count = 0;
     }
 
-    pub(crate) fn count(&self) -> u64 {
+    /// How many there are.
+    pub fn count(&self) -> u64 {
         self.count
     }
 

@@ -13,7 +13,6 @@ const LONGEST_SHOWN: usize = 8;
 
 /// Why a position has no answer.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub enum Stop {
     /// A limit of the run was reached.
     Undecided(Undecided),

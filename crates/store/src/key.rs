@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use modnim_solver::{Answer, Convention, HeapRules, Kotzig, Outcome, Question};
+use modnim_solver::{Answer, Convention, HeapRules, Kotzig, Outcome, Position, Question};
 
 const KOTZIG: &str = "kotzig";
 const MODULAR_NIM: &str = "modular-nim";
@@ -34,11 +34,21 @@ impl Key {
     /// `question` about `game`. Pass the [canonical](Kotzig::canonical) form, so that isomorphic
     /// games share an entry.
     pub fn kotzig(game: &Kotzig, question: Question) -> Key {
+        Key::about(KOTZIG, Kotzig::VERSION, game.key(), question)
+    }
+
+    /// `question` about any position that a store keeps. Pass the canonical form.
+    pub fn of(position: &Position, question: Question) -> Option<Key> {
+        let (ruleset, version, game) = position.record()?;
+        Some(Key::about(&ruleset, version, game, question))
+    }
+
+    fn about(ruleset: &str, version: u32, game: String, question: Question) -> Key {
         let (convention, question) = match question {
             Question::Outcome(convention) => (convention, OUTCOME),
             Question::Grundy => (Convention::Normal, GRUNDY),
         };
-        Key::new(KOTZIG, Kotzig::VERSION, convention, question, game.key())
+        Key::new(ruleset, version, convention, question, game)
     }
 
     /// The number of ordered P-positions of `m`-Modular Nim on `heaps` heaps.

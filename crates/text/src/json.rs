@@ -80,6 +80,7 @@ pub fn solution(game: &Game, solution: &Solution) -> Value {
         let written = moves.iter().map(|winning| match winning {
             Move::Step(step) => json!(step),
             Move::Heaps(heaps) => json!(heaps),
+            Move::To(game) => json!(game),
             _ => Value::Null,
         });
         written.collect::<Value>()
@@ -93,7 +94,9 @@ pub fn solution(game: &Game, solution: &Solution) -> Value {
         object["grundy"] = value.into();
     }
     if let Err(why) = solution.winning_moves {
-        object["reason"] = why.to_string().into();
+        object["reason"] = (solution.reason.clone())
+            .unwrap_or_else(|| why.to_string())
+            .into();
     }
     object
 }

@@ -133,7 +133,7 @@ fn check_dashes(texts: &Texts) -> Result<(), Diagnostic> {
     Ok(())
 }
 
-fn parse_all(texts: Texts) -> Result<Conjecture, Diagnostic> {
+pub(super) fn parse_all(texts: Texts) -> Result<Conjecture, Diagnostic> {
     let statement = &texts.statement;
     let relay = |error: Box<Error>| texts.relay(&error);
     let all = |slot: fn(usize) -> Slot| (0..).map(slot).map_while(|slot| texts.source(slot));
@@ -205,15 +205,15 @@ fn parse_all(texts: Texts) -> Result<Conjecture, Diagnostic> {
     if let Some((strategy, play)) = statement.strategy.as_ref().zip(play) {
         program.set_strategy(strategy.player, play);
     }
+    let is_in_a_file = (texts.origin.iter()).any(|origin| origin.places.contains_key(&Slot::Game));
+    let is_a_sequence = is_in_a_file && program.is_played_on_one_heap(&ranges);
     Ok(Conjecture {
         prove: statement
             .prove
             .as_deref()
             .map(|name| proved_parameter(&texts, &program, &ranges, name))
             .transpose()?,
-        grundy: claim
-            .as_ref()
-            .is_some_and(|claim| program.uses(claim).grundy),
+        grundy: is_a_sequence || (claim.as_ref()).is_some_and(|claim| program.uses(claim).grundy),
         subject: match subject.and_then(|definition| program.reference(definition)) {
             Some(expr) if statement.game.is_some() => Subject::Game(expr),
             Some(expr) => Subject::Value(expr),

@@ -1,6 +1,7 @@
 //! A statement whose expressions have been parsed and found to fit together.
 
 mod compile;
+mod rules;
 mod texts;
 mod typeset;
 
@@ -8,6 +9,8 @@ use std::io::Read;
 use std::path::Path;
 
 use modnim_language::{Datum, Error, Expr, Program, Span};
+
+pub use rules::Rules;
 
 use crate::diagnostic::Diagnostic;
 use crate::file::{self, MOST_BYTES};
@@ -40,22 +43,7 @@ pub struct Conjecture {
 impl Conjecture {
     /// Reads a conjecture file.
     pub fn read(path: &Path) -> Result<Self, Diagnostic> {
-        let name = path.display().to_string();
-        let mut bytes = Vec::new();
-        std::fs::File::open(path)
-            .and_then(|file| file.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes))
-            .map_err(|error| Diagnostic::new(format!("cannot read {name}: {error}")))?;
-        if bytes.len() > MOST_BYTES {
-            return Err(file::too_large(&name));
-        }
-        let text = str::from_utf8(&bytes).map_err(|error| {
-            let line = bytes[..error.valid_up_to()]
-                .split(|&byte| byte == b'\n')
-                .count();
-            Diagnostic::new(format!("{name}:{line}: the file is not UTF-8"))
-                .with_hint("save it again with the encoding UTF-8")
-        })?;
-        Conjecture::parse(&name, text)
+        Conjecture::parse(&path.display().to_string(), &read_text(path)?)
     }
 
     /// Reads the text of a conjecture file. Errors call it `name`.
@@ -75,22 +63,7 @@ impl Conjecture {
         ranges: &[(String, String)],
         hypothesis: Option<&str>,
     ) -> Result<Self, Diagnostic> {
-        let mut statement = Statement {
-            game: Some(expression.to_owned()),
-            hypothesis: hypothesis.map(str::to_owned),
-            ranges: ranges.to_vec(),
-            ..Statement::default()
-        };
-        let as_a_game = Conjecture::new(statement.clone())?;
-        let texts = &as_a_game.texts;
-        let parsed = texts
-            .source(Slot::Game)
-            .and_then(|source| as_a_game.program.parse(source).ok());
-        if parsed.is_some_and(|expr| expr.is_game()) {
-            return Ok(as_a_game);
-        }
-        statement.value = statement.game.take();
-        Conjecture::new(statement)
+        Rules::default().table(expression, ranges, hypothesis)
     }
 
     /// The table of the file at `path`, without its claim. `ranges` replace those of the same
@@ -167,7 +140,8 @@ impl Conjecture {
         self.program.parameters()
     }
 
-    /// Whether its table holds Grundy values, as it does when the claim speaks of them.
+    /// Whether its table holds Grundy values, as it does when the claim speaks of them, and
+    /// in a file whose game is played on one heap.
     pub fn has_grundy_values(&self) -> bool {
         self.grundy
     }
@@ -246,4 +220,23 @@ impl Conjecture {
         let words = text.get(span.bytes()).unwrap_or(text).split_whitespace();
         words.collect::<Vec<_>>().join(" ")
     }
+}
+
+fn read_text(path: &Path) -> Result<String, Diagnostic> {
+    let name = path.display().to_string();
+    let mut bytes = Vec::new();
+    std::fs::File::open(path)
+        .and_then(|file| file.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes))
+        .map_err(|error| Diagnostic::new(format!("cannot read {name}: {error}")))?;
+    if bytes.len() > MOST_BYTES {
+        return Err(file::too_large(&name));
+    }
+    let text = str::from_utf8(&bytes).map_err(|error| {
+        let line = bytes[..error.valid_up_to()]
+            .split(|&byte| byte == b'\n')
+            .count();
+        Diagnostic::new(format!("{name}:{line}: the file is not UTF-8"))
+            .with_hint("save it again with the encoding UTF-8")
+    })?;
+    Ok(text.to_owned())
 }

@@ -1,61 +1,53 @@
-//! Solves the games that conjectures ask about, each distinct one once.
+//! Checks conjectures, on the threads of one `Scheduler`.
 //!
-//! Games can hide inside `if` and quantifiers, so they cannot be listed beforehand. A batch of
-//! points is evaluated against what is `known`; `ask` notes the games that are missing; `solve`
-//! solves them on all threads; and the points that waited are evaluated again. No worker ever
-//! waits for a game that another one is searching.
+//! `sweep` evaluates the points of a range, `proofs` settles all values, and `verify` makes a
+//! verdict of the two. The other files answer smaller questions.
 
-mod ask;
-mod known;
-mod options;
 mod outline;
 mod proofs;
-mod sieves;
 mod single;
-mod solve;
 mod steer;
 mod sweep;
 mod verify;
 
-use modnim_prover::Prover;
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use modnim_engine::{Failure, Options, Scheduler};
 
-pub use options::{Engine, Options, Progress, Shard};
 pub use outline::Outline;
-pub use single::{Move, Solution};
+pub use single::Solution;
 
+use crate::conjecture::Rules;
 use crate::diagnostic::Diagnostic;
-use known::Known;
-use solve::Solvers;
 
 /// One run: its threads, its limits, and the games that it has solved so far.
 pub struct Session {
-    pool: ThreadPool,
-    solvers: Solvers,
-    known: Known,
+    scheduler: Scheduler,
+    rules: Rules,
 }
 
 impl Session {
     /// Starts the threads, and opens the store if there is one.
     pub fn new(options: Options) -> Result<Self, Diagnostic> {
-        // A recursive definition outgrows a smaller stack, and would pay for that at every point.
-        let threads = ThreadPoolBuilder::new()
-            .stack_size(16 << 20)
-            .num_threads(options.jobs.map_or(0, Into::into));
-        let pool = threads.build().map_err(|error| {
-            Diagnostic::new(format!("cannot start the threads: {error}"))
-                .with_hint("ask for fewer with `--jobs`")
-        })?;
         Ok(Session {
-            pool,
-            solvers: Solvers::new(options, Prover::default())?,
-            known: Known::default(),
+            scheduler: Scheduler::new(options)?,
+            rules: Rules::default(),
         })
+    }
+
+    /// Lets the expressions that are given to [`game`](Self::game) and [`prove`](Self::prove) use
+    /// `rules`. A conjecture has its own.
+    pub fn use_rules(&mut self, rules: Rules) {
+        self.rules = rules;
     }
 
     /// Writes out what the store still holds in memory. Returns how many answers were read from
     /// it, and how many were worked out and added to it.
     pub fn finish(self) -> Result<(u64, u64), Diagnostic> {
-        self.solvers.finish()
+        Ok(self.scheduler.finish()?)
+    }
+}
+
+impl From<Failure> for Diagnostic {
+    fn from(failure: Failure) -> Self {
+        (failure.hint.into_iter()).fold(Diagnostic::new(failure.message), Diagnostic::with_hint)
     }
 }

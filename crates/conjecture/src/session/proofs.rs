@@ -1,53 +1,13 @@
 //! `prove = "n"`: one proof for each value of the other parameters.
 
-use std::sync::Mutex;
-
-use foldhash::HashMap;
-use modnim_checker::Subject;
-use modnim_language::{Datum, Evaluator, Halt, Oracle, Points, Proved, Settled};
-use modnim_prover::Unproved;
-use modnim_solver::Undecided;
+use modnim_language::{Datum, Evaluator, Halt, Oracle, Points, Settled};
 use rayon::prelude::*;
 
 use super::Session;
-use super::ask::Asker;
-use super::solve::{Solvers, lock};
 use super::verify::{counterexample, obstacle};
 use crate::conjecture::{self, Conjecture};
 use crate::diagnostic::Diagnostic;
 use crate::report::{Counterexample, Obstacle, Report};
-
-const MOST_THEOREMS: usize = 1 << 14;
-
-/// The theorems that have been asked for, by subject and least parameter.
-pub(super) type Theorems = Mutex<HashMap<(Subject, i64), Result<Proved, String>>>;
-
-impl Solvers {
-    pub(super) fn theorem(
-        &self,
-        subject: &Subject,
-        from: i64,
-    ) -> Result<Result<Proved, String>, Undecided> {
-        let key = (subject.clone(), from);
-        if let Some(known) = lock(&self.theorems).get(&key) {
-            return Ok(known.clone());
-        }
-        let proved = match self.prover.prove(subject, "n", from, &self.options.budget) {
-            Ok(proof) => Ok(Proved {
-                theorem: proof.theorem,
-                gap: proof.gap.map(|why| why.to_string()),
-            }),
-            Err(Unproved::Undecided(why)) => return Err(why),
-            Err(why) => Err(why.to_string()),
-        };
-        let mut theorems = lock(&self.theorems);
-        if theorems.len() == MOST_THEOREMS {
-            theorems.clear();
-        }
-        theorems.insert(key, proved.clone());
-        Ok(proved)
-    }
-}
 
 /// The first of each thing that keeps a claim from being proved.
 #[derive(Default)]
@@ -76,13 +36,13 @@ impl Session {
             .into_iter()
             .filter(|conjecture| conjecture.prove.is_some());
         let to_prove: Vec<_> = to_prove
-            .filter(|_| self.solvers.options.shard.is_none())
+            .filter(|_| self.scheduler.options().shard.is_none())
             .collect();
         // A proof that runs out of time should not take its own table with it.
         if to_prove.len() < 2 {
             return;
         }
-        self.pool.install(|| {
+        self.scheduler.pool().install(|| {
             to_prove
                 .into_iter()
                 .par_bridge()
@@ -99,7 +59,7 @@ impl Session {
         let Setbacks {
             counterexample,
             halt,
-        } = self.pool.install(|| self.settle(conjecture));
+        } = self.scheduler.pool().install(|| self.settle(conjecture));
         if let Some(found) = counterexample
             && report
                 .counterexample
@@ -152,7 +112,7 @@ impl Session {
             return setbacks;
         };
         let (program, ranges) = (&conjecture.program, &conjecture.ranges);
-        let asker = Asker::new(&self.solvers, &self.known);
+        let asker = self.scheduler.asker();
         let mut evaluator = Evaluator::new(program, asker.immediate());
         let mut points = match Points::with_lower_end(program, ranges, place) {
             Ok(points) => points,

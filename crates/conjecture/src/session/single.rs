@@ -1,14 +1,12 @@
 //! Questions about one game or one family, as the command line puts them.
 
-use modnim_language::{Evaluator, Game, Halt, Oracle, Point, Points, Position, Source};
+use modnim_language::{Evaluator, Game, Halt, Move, Oracle, Point, Points, Position, Source};
 use modnim_prover::{Proof, Unproved};
-use modnim_solver::{Answer, Convention, HeapGame, Outcome, Question, Undecided};
+use modnim_solver::{Answer, Convention, Outcome, Question, Undecided};
 
 use super::Session;
-use super::ask::Asker;
-use super::options::Engine;
 use super::verify::obstacle;
-use crate::conjecture::{Conjecture, Subject};
+use crate::conjecture::{Conjecture, Rules, Subject};
 use crate::diagnostic::Diagnostic;
 use crate::statement::Statement;
 
@@ -20,21 +18,17 @@ pub struct Solution {
     pub answer: Result<Answer, Undecided>,
     /// The moves to P-positions, in increasing order.
     pub winning_moves: Result<Vec<Move>, Undecided>,
-}
-
-/// A move.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
-pub enum Move {
-    /// A step of Kotzig's Nim, as it is written in the game.
-    Step(i64),
-    /// The heaps that the move leaves.
-    Heaps(Vec<u64>),
+    /// Where the rules led past a limit, if that is why something is undecided.
+    pub reason: Option<String>,
 }
 
 /// A statement that has only a game, with the ranges given.
-fn only(game: &str, ranges: Vec<(String, String)>) -> Result<Conjecture, Diagnostic> {
-    Conjecture::new(Statement {
+fn only(
+    rules: &Rules,
+    game: &str,
+    ranges: Vec<(String, String)>,
+) -> Result<Conjecture, Diagnostic> {
+    rules.conjecture(Statement {
         game: Some(game.to_owned()),
         ranges,
         ..Statement::default()
@@ -42,15 +36,16 @@ fn only(game: &str, ranges: Vec<(String, String)>) -> Result<Conjecture, Diagnos
 }
 
 /// `game` over the parameters `names`, each at 1.
-fn family(game: &str, names: &[String]) -> Result<Conjecture, Diagnostic> {
+fn family(rules: &Rules, game: &str, names: &[String]) -> Result<Conjecture, Diagnostic> {
     let at_one = |name: &String| (name.clone(), "1".to_owned());
-    only(game, names.iter().map(at_one).collect())
+    only(rules, game, names.iter().map(at_one).collect())
 }
 
 /// The names that `game` depends on. Only parsing tells them from those it binds, as in a `sum`.
-fn parameters_of(game: &str) -> Result<Vec<String>, Diagnostic> {
-    let names = Source { id: 0, text: game }.names().unwrap_or_default();
-    let conjecture = family(game, &names)?;
+fn parameters_of(rules: &Rules, game: &str) -> Result<Vec<String>, Diagnostic> {
+    let mut names = Source { id: 0, text: game }.names().unwrap_or_default();
+    names.retain(|name| !rules.define(name));
+    let conjecture = family(rules, game, &names)?;
     let Subject::Game(expr) = &conjecture.subject else {
         return Ok(names);
     };
@@ -64,15 +59,16 @@ impl Session {
     /// The game that an expression without parameters stands for. The inner error is a limit that
     /// was reached on the way.
     pub fn game(&self, expression: &str) -> Result<Result<Game, Undecided>, Diagnostic> {
-        let conjecture = only(expression, Vec::new())?;
+        let conjecture = only(&self.rules, expression, Vec::new())?;
         let (Subject::Game(expr), []) = (&conjecture.subject, conjecture.parameters()) else {
             return Err(Diagnostic::new("`±` makes this two games").with_hint("write `+` or `-`"));
         };
-        let asker = Asker::new(&self.solvers, &self.known);
+        let asker = self.scheduler.asker();
         match Evaluator::new(&conjecture.program, asker.immediate()).game(expr) {
             Ok(game) => Ok(Ok(Game::clone(&game))),
             Err(Halt::Undecided(why)) => Ok(Err(why)),
-            Err(halt) => Err(Diagnostic::new(obstacle(&conjecture, &[], halt)?.reason)),
+            Err(Halt::Error(error)) => Err(conjecture.diagnose(&error, &[])),
+            Err(halt) => self.undecided(Err(halt)),
         }
     }
 
@@ -88,85 +84,52 @@ impl Session {
         } else {
             Question::Outcome(convention)
         };
-        let answer = self
-            .answers(std::slice::from_ref(game.position()), question)?
-            .remove(0);
-        let winning_moves = match (answer.map(Answer::outcome), game.position()) {
-            (Err(why), _) => Err(why),
-            (Ok(Outcome::N), Position::Kotzig(start)) => {
-                let mut steps = game.written_steps().to_vec();
-                let mut residues = foldhash::HashSet::default();
-                steps.retain(|step| residues.insert(step.rem_euclid(start.size().cast_signed())));
-                let options = steps.into_iter().filter_map(|step| {
-                    Some((Move::Step(step), Position::Kotzig(start.play(step).ok()?)))
-                });
-                self.winning_among(options, convention)?
-            }
-            (Ok(Outcome::N), Position::Heaps(start)) => {
-                let leave = |option: &HeapGame| Move::Heaps(option.heaps().to_vec());
-                match self.solvers.options.engine {
-                    Engine::Reference => self.winning_among(
-                        start
-                            .options()
-                            .map(|option| (leave(&option), Position::Heaps(option))),
-                        convention,
-                    )?,
-                    _ => start
-                        .winning_moves(convention, &self.solvers.options.budget)
-                        .map(|options| options.iter().map(leave).collect()),
-                }
-            }
-            (Ok(_), _) => Ok(Vec::new()),
+        let solution = self.solution(game, question);
+        self.scheduler.end_table();
+        solution
+    }
+
+    fn solution(&mut self, game: &Game, question: Question) -> Result<Solution, Diagnostic> {
+        let position = std::slice::from_ref(game.position());
+        let answer = self.scheduler.answers(position, question)?.swap_remove(0);
+        let winning = match &answer {
+            Ok(answer) if answer.outcome() == Outcome::N => self.scheduler.winning_options(game)?,
+            Ok(_) => Ok(Vec::new()),
+            Err(halt) => Err(halt.clone()),
         };
-        self.known.end_table();
+        let reason = match &winning {
+            Err(Halt::Unproved(error)) => Some(error.message.clone()),
+            _ => None,
+        };
         Ok(Solution {
-            answer,
-            winning_moves,
+            answer: self.undecided(answer)?,
+            winning_moves: self
+                .undecided(winning)?
+                .map(|options| game.moves_to(options)),
+            reason,
         })
     }
 
-    fn winning_among(
-        &mut self,
-        options: impl Iterator<Item = (Move, Position)>,
-        convention: Convention,
-    ) -> Result<Result<Vec<Move>, Undecided>, Diagnostic> {
-        let (moves, positions): (Vec<_>, Vec<_>) = options.unzip();
-        let answers: Result<Vec<_>, _> = self
-            .answers(&positions, Question::Outcome(convention))?
-            .into_iter()
-            .collect();
-        Ok(answers.map(|answers| {
-            let winning = moves
-                .into_iter()
-                .zip(answers)
-                .filter(|(_, answer)| answer.outcome() == Outcome::P);
-            let mut winning: Vec<Move> = winning.map(|(winning, _)| winning).collect();
-            winning.sort_unstable();
-            winning
+    /// The games one move away from `game`, each with its move. The inner error is a limit.
+    pub fn options(&self, game: &Game) -> Result<Result<Vec<(Move, Game)>, Undecided>, Diagnostic> {
+        let named = |option: Position| {
+            let left = game.with_position(option.clone());
+            (game.moves_to(vec![option]).swap_remove(0), left)
+        };
+        let options = self.undecided(self.scheduler.options_of(game))?;
+        Ok(options.map(|mut options| {
+            options.sort_by(Position::by_coordinates);
+            options.into_iter().map(named).collect()
         }))
     }
 
-    fn answers(
-        &mut self,
-        positions: &[Position],
-        question: Question,
-    ) -> Result<Vec<Result<Answer, Undecided>>, Diagnostic> {
-        loop {
-            let asker = Asker::new(&self.solvers, &self.known);
-            let answers =
-                positions
-                    .iter()
-                    .filter_map(|position| match asker.answer(position, question) {
-                        Ok(answer) => Some(Ok(answer)),
-                        Err(Halt::Undecided(why)) => Some(Err(why)),
-                        Err(_) => None,
-                    });
-            let answers: Vec<_> = answers.collect();
-            if answers.len() == positions.len() {
-                return Ok(answers);
-            }
-            let needs = asker.take_needs();
-            self.meet(needs)?;
+    /// Tells a limit from a fault in the rules.
+    fn undecided<T>(&self, result: Result<T, Halt>) -> Result<Result<T, Undecided>, Diagnostic> {
+        match result {
+            Ok(found) => Ok(Ok(found)),
+            Err(Halt::Error(error)) => Err(self.rules.diagnose(&error)),
+            Err(Halt::Undecided(why)) => Ok(Err(why)),
+            Err(_) => Ok(Err(Undecided::TooLarge("the rules lead past a limit"))),
         }
     }
 
@@ -177,8 +140,8 @@ impl Session {
         game: &str,
         grundy: bool,
     ) -> Result<Vec<Result<Proof, String>>, Diagnostic> {
-        let names = parameters_of(game)?;
-        let conjecture = family(game, &names)?;
+        let names = parameters_of(&self.rules, game)?;
+        let conjecture = family(&self.rules, game, &names)?;
         let (Subject::Game(expr), [name]) = (&conjecture.subject, &names[..]) else {
             let found = if names.is_empty() {
                 "none".to_owned()
@@ -192,15 +155,15 @@ impl Session {
                 "write it like `Γ(3, 5; n)` or `Γ(1, a; 3a+1)`; a conjecture file may have more",
             ));
         };
-        let asker = Asker::new(&self.solvers, &self.known);
+        let asker = self.scheduler.asker();
         let mut evaluator = Evaluator::new(&conjecture.program, asker.immediate());
         let mut points = Points::new(&conjecture.ranges);
         let points: Vec<Point> = std::iter::from_fn(|| points.next(&mut evaluator).ok()?).collect();
         let prove = |point: Point| match evaluator.subject(&point, 0, expr, grundy) {
             Ok((subject, from)) => {
                 match self
-                    .solvers
-                    .prover
+                    .scheduler
+                    .prover()
                     .prove(&subject, name, from, asker.budget())
                 {
                     Err(why @ Unproved::NoBoard) => Err(Diagnostic::new(why)),

@@ -8,16 +8,15 @@ use modnim_language::{Datum, Evaluator, Oracle};
 use modnim_solver::Undecided;
 
 use super::Session;
-use super::ask::Asker;
 use crate::conjecture::{Conjecture, Subject};
 
 impl Session {
     /// Does `work`, and leaves undecided whatever is not done after `time`. The session goes on.
     pub fn within<T>(&mut self, time: Duration, work: impl FnOnce(&mut Session) -> T) -> T {
-        let shorter = self.solvers.options.budget.within(time);
-        let whole = std::mem::replace(&mut self.solvers.options.budget, shorter);
+        let shorter = self.scheduler.options().budget.within(time);
+        let whole = self.scheduler.replace_budget(shorter);
         let result = work(self);
-        self.solvers.options.budget = whole;
+        self.scheduler.replace_budget(whole);
         result
     }
 
@@ -37,14 +36,14 @@ impl Session {
         else {
             return Ok(None);
         };
-        let asker = Asker::new(&self.solvers, &self.known);
+        let asker = self.scheduler.asker();
         let mut evaluator = Evaluator::new(&conjecture.program, asker.immediate());
         let Ok((subject, _)) =
             evaluator.subject(point, place, game, conjecture.has_grundy_values())
         else {
             return Ok(None);
         };
-        let proved = self.solvers.theorem(&subject, from)?;
+        let proved = asker.theorem(&subject, from)?;
         Ok(proved.ok().map(|proved| proved.theorem))
     }
 }

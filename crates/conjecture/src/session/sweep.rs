@@ -1,17 +1,14 @@
 //! Evaluates a conjecture at every point of its range, a batch at a time.
 
-use std::sync::Mutex;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use modnim_engine::{Asker, Needs, Shard};
 use modnim_language::{Datum, Evaluator, Halt, Oracle, Point, Points, Position, Sightings, Watch};
 use modnim_solver::strategy::{Side, Victory};
-use modnim_solver::{Answer, Outcome};
+use modnim_solver::{Answer, Budget, Outcome};
 use rayon::prelude::*;
 
 use super::Session;
-use super::ask::Asker;
-use super::known::Needs;
-use super::options::Shard;
-use super::solve::lock;
 use crate::conjecture::{Conjecture, Subject};
 use crate::diagnostic::Diagnostic;
 use crate::report::Entry;
@@ -30,6 +27,7 @@ pub(super) struct Visit {
     pub(super) point: Point,
     pub(super) entry: Entry,
     pub(super) on_heaps: bool,
+    pub(super) in_sequence: bool,
     pub(super) finding: Result<Finding, Halt>,
 }
 
@@ -92,6 +90,7 @@ impl<'c> Supply<'c> {
                 point,
                 entry: Entry::Undecided,
                 on_heaps: false,
+                in_sequence: false,
                 finding: Err(halt),
             });
         }
@@ -100,6 +99,10 @@ impl<'c> Supply<'c> {
             self.stretches += 1;
         }
     }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// The points of one conjecture.
@@ -131,16 +134,14 @@ impl<'c> Sweep<'c> {
         if lock(&self.supply).ended {
             return Ok(false);
         }
-        let budget = session.solvers.options.budget.clone();
-        session
-            .known
-            .trim(&budget, session.solvers.is_short_of_memory());
+        let budget = session.scheduler.options().budget.clone();
+        session.scheduler.trim();
         // A strategy's trial is long enough to be a task of its own.
         let stretches = match self.conjecture.statement().strategy {
             Some(_) => self.size,
             None => self
                 .size
-                .min(STRETCHES_PER_THREAD * session.pool.current_num_threads()),
+                .min(STRETCHES_PER_THREAD * session.scheduler.pool().current_num_threads()),
         };
         self.batch.resize_with(stretches, Stretch::default);
         for stretch in &mut self.batch {
@@ -151,7 +152,7 @@ impl<'c> Sweep<'c> {
             if needs.is_empty() {
                 break;
             }
-            session.meet(needs)?;
+            session.scheduler.solve(needs)?;
         }
         let room = (budget.memory_left() / 8 / BYTES_PER_POINT).clamp(FIRST_BATCH, LARGEST_BATCH);
         self.size = room.min(4 * self.size);
@@ -167,11 +168,14 @@ impl<'c> Sweep<'c> {
     /// Draws the stretches that are missing, evaluates the points that are pending, and returns
     /// what they still need.
     fn evaluate(&mut self, session: &Session, length: usize) -> Needs {
-        let (conjecture, watch, shard) =
-            (self.conjecture, self.watch, session.solvers.options.shard);
+        let (conjecture, watch, shard) = (
+            self.conjecture,
+            self.watch,
+            session.scheduler.options().shard,
+        );
         let supply = &self.supply;
         let work = |stretch: &mut Stretch| {
-            let asker = Asker::new(&session.solvers, &session.known);
+            let asker = session.scheduler.asker();
             if stretch.number.is_none() {
                 stretch.visits.clear();
                 lock(supply).fill(stretch, length, conjecture, &asker);
@@ -179,7 +183,14 @@ impl<'c> Sweep<'c> {
             let mut evaluator = Evaluator::new(&conjecture.program, &asker);
             for (place, visit) in stretch.visits.iter_mut().enumerate() {
                 if matches!(visit.finding, Err(Halt::Pending)) {
-                    visit.finding = find(conjecture, watch, shard, &mut evaluator, visit);
+                    visit.finding = find(
+                        conjecture,
+                        watch,
+                        shard,
+                        asker.budget(),
+                        &mut evaluator,
+                        visit,
+                    );
                 }
                 if matches!(visit.finding, Err(Halt::Error(_))) {
                     stretch.visits.truncate(place + 1);
@@ -194,7 +205,10 @@ impl<'c> Sweep<'c> {
             stretch.is_waiting = !stretch.needs.is_empty();
         };
         let waiting = self.batch.iter_mut().filter(|stretch| stretch.is_waiting);
-        session.pool.install(|| waiting.par_bridge().for_each(work));
+        session
+            .scheduler
+            .pool()
+            .install(|| waiting.par_bridge().for_each(work));
 
         self.batch
             .sort_by_key(|stretch| stretch.number.unwrap_or(u64::MAX));
@@ -211,7 +225,7 @@ impl<'c> Sweep<'c> {
             .batch
             .iter_mut()
             .map(|stretch| std::mem::take(&mut stretch.needs));
-        needs.flatten().collect()
+        needs.collect()
     }
 }
 
@@ -238,6 +252,7 @@ fn find<'a>(
     conjecture: &'a Conjecture,
     watch: Option<&'a Watch<'a>>,
     shard: Option<Shard>,
+    budget: &Budget,
     evaluator: &mut Evaluator<'a>,
     visit: &mut Visit,
 ) -> Result<Finding, Halt> {
@@ -251,10 +266,14 @@ fn find<'a>(
     visit.entry = match &conjecture.subject {
         Subject::Game(expr) => {
             let game = evaluator.game(expr)?;
-            if shard.is_some_and(|shard| !shard.has_game(game.position())) {
+            if let Some(shard) = shard
+                && !shard.has_game(game.position(), budget)?
+            {
                 return Ok(Finding::Elsewhere);
             }
-            visit.on_heaps = matches!(game.position(), Position::Heaps(_));
+            visit.on_heaps = game.position().is_on_heaps();
+            visit.in_sequence = conjecture.has_grundy_values()
+                && matches!(game.position(), Position::Other(_) | Position::Sum(_));
             Entry::Answer(match shown_by_the_strategy(conjecture, evaluator)? {
                 Some(outcome) => Answer::Outcome(outcome),
                 None => evaluator.solve(expr, conjecture.has_grundy_values())?,

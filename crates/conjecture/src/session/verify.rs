@@ -2,12 +2,11 @@
 
 use std::ops::ControlFlow;
 
+use modnim_engine::Progress;
 use modnim_language::{Datum, Evaluator, Explanation, Halt, Remark, Sightings, Watch};
 use modnim_solver::Undecided;
 
 use super::Session;
-use super::ask::Asker;
-use super::options::Progress;
 use super::sweep::{Finding, Sweep, Visit};
 use crate::conjecture::Conjecture;
 use crate::diagnostic::Diagnostic;
@@ -27,7 +26,7 @@ impl Session {
         mut on_row: impl FnMut(Row) -> ControlFlow<()>,
     ) -> Result<Report, Diagnostic> {
         let report = self.check(conjecture, &mut on_row);
-        self.known.end_table();
+        self.scheduler.end_table();
         report
     }
 
@@ -36,7 +35,7 @@ impl Session {
         conjecture: &Conjecture,
         on_row: &mut dyn FnMut(Row) -> ControlFlow<()>,
     ) -> Result<Report, Diagnostic> {
-        let is_shard = self.solvers.options.shard.is_some();
+        let is_shard = self.scheduler.options().shard.is_some();
         let mut report = self.sweep(conjecture, on_row)?;
         if !is_shard && conjecture.prove.is_some() {
             self.prove_claim(conjecture, &mut report)?;
@@ -89,6 +88,7 @@ impl Session {
                 point,
                 entry,
                 on_heaps,
+                in_sequence,
                 finding,
             }) = visits.next()
             {
@@ -127,6 +127,7 @@ impl Session {
                         point,
                         entry,
                         on_heaps: *on_heaps,
+                        in_sequence: *in_sequence,
                         fails,
                         ends_a_batch: visits.peek().is_none(),
                     })
@@ -140,7 +141,7 @@ impl Session {
                     break 'table;
                 }
             }
-            self.solvers.report(Progress::Checked(report.checked));
+            self.scheduler.report(Progress::Checked(report.checked));
         }
         if report.checked + elsewhere == 0 && report.obstacle.is_none() {
             return Err(conjecture.no_point(left_out));
@@ -157,8 +158,8 @@ impl Session {
     }
 
     fn explain(&self, conjecture: &Conjecture, point: &[Datum]) -> Counterexample {
-        let explanation = self.pool.install(|| {
-            let asker = Asker::new(&self.solvers, &self.known);
+        let explanation = self.scheduler.pool().install(|| {
+            let asker = self.scheduler.asker();
             let mut evaluator = Evaluator::new(&conjecture.program, &asker);
             conjecture
                 .claim

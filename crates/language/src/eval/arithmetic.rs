@@ -128,6 +128,10 @@ impl<'a> Evaluator<'a> {
         if is_irrational(left, right) {
             return roots::apply(operator, left, right, span);
         }
+        let is_game = |(value, _): Operand| matches!(value, Value::Game(_) | Value::Family(_));
+        if operator == Operator::Plus && (is_game(left) || is_game(right)) {
+            return self.sum_of_games([left, right], span);
+        }
         let (a, b) = (number(left)?, number(right)?);
         let result = match operator {
             Operator::Plus => a.plus(b),

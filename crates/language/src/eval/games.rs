@@ -1,9 +1,11 @@
-//! Making games, and asking about them. A ruleset is one arm of `gaming`.
+//! Making games, and asking about them. Games with rules of their own are in `rules`.
 
 use std::num::NonZeroU64;
 use std::sync::Arc;
 
-use modnim_solver::{Answer, Convention, HeapGame, HeapRules, Kotzig, Outcome, Question};
+use modnim_solver::{
+    Answer, Convention, HeapGame, HeapRules, Kotzig, KotzigError, Outcome, Position, Question,
+};
 use smallvec::SmallVec;
 
 use super::arithmetic::overflow;
@@ -11,7 +13,7 @@ use super::piece::no_method;
 use super::{Evaluated, Evaluator, mismatch};
 use crate::builtin::Function;
 use crate::error::{Error, Span};
-use crate::game::{Family, Game, Position};
+use crate::game::{Family, Game};
 use crate::oracle::{Census, Halt};
 use crate::sequence::{Items, Sequence};
 use crate::syntax::Expr;
@@ -44,11 +46,7 @@ fn too_many_heaps(span: Span, heaps: impl std::fmt::Display) -> Halt {
 
 pub(super) fn heap_game(rules: HeapRules, heaps: &[u64], span: Span) -> Evaluated {
     let game = HeapGame::new(rules, heaps.iter().copied()).map_err(|_| overflow(span))?;
-    Ok(Value::Game(Arc::new(Game {
-        position: Position::Heaps(game),
-        convention: Convention::Normal,
-        written_steps: SmallVec::new(),
-    })))
+    Ok(Game::normal(Position::Heaps(game)))
 }
 
 impl<'a> Evaluator<'a> {
@@ -81,7 +79,8 @@ impl<'a> Evaluator<'a> {
             Value::Game(_) if self.piece.is_some() => Err(no_method(expr.span, "Kotzig's Nim")),
             Value::Game(game) => {
                 let question = question(game.convention)?;
-                let answer = self.oracle.answer(&game.position, question)?;
+                let answer = self.oracle.answer(&game.position, question);
+                let answer = answer.map_err(|halt| halt.or_at(expr.span))?;
                 self.answered = Some((game, question, answer));
                 Ok(answer)
             }
@@ -89,17 +88,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    pub(super) fn rule(
-        &mut self,
-        _: crate::rules::RuleName,
-        _: usize,
-        _: &'a [Expr],
-        span: Span,
-    ) -> Evaluated {
-        Err(no_method(span, "Kotzig's Nim"))
-    }
-
-    pub(super) fn gaming(
+    pub(super) fn about_games(
         &mut self,
         function: Function,
         arguments: &'a [Expr],
@@ -114,7 +103,14 @@ impl<'a> Evaluator<'a> {
             }
             Function::Nim => heap_game(HeapRules::Nim, &self.heaps(arguments, span)?, span),
             Function::Misere => self.misere(first),
-            Function::After => self.after(first, &arguments[1]),
+            Function::After => self.after(first, &arguments[1])?.map_err(|illegal| {
+                let error = Error::new(arguments[1].span, illegal.to_string());
+                error
+                    .hint("every step must be legal, which `legal(g, [steps])` tells")
+                    .into()
+            }),
+            Function::Legal => Ok(Value::Truth(self.after(first, &arguments[1])?.is_ok())),
+            Function::Options => self.options(first),
             Function::Same => self.isomorphic(first, &arguments[1]).map(Value::Truth),
             Function::Grundy => {
                 let value = self
@@ -132,7 +128,11 @@ impl<'a> Evaluator<'a> {
                     (outcome == Outcome::P) == (function == Function::IsP),
                 ))
             }
-            _ => self.census(function, arguments, span),
+            Function::PPositions
+            | Function::MiserePPositions
+            | Function::PCount
+            | Function::MiserePCount => self.census(function, arguments, span),
+            _ => unreachable!("{function:?} is not about games"),
         }
     }
 
@@ -145,6 +145,9 @@ impl<'a> Evaluator<'a> {
             return self.family(steps, size);
         }
         let (steps, n) = (self.integers(steps)?, self.integer(size)?);
+        if n < 0 {
+            return Err(self.negative(|| no_board(size.span, n)));
+        }
         let game = u64::try_from(n)
             .ok()
             .and_then(|n| Kotzig::new(steps.iter().copied(), n).ok());
@@ -182,8 +185,10 @@ impl<'a> Evaluator<'a> {
             return Err(too_many_heaps(span, heaps.len()));
         }
         if let Some(heap) = heaps.iter().find(|&&heap| heap < 0) {
-            let error = Error::new(span, format!("a heap cannot hold {heap} tokens"));
-            return Err(error.hint("leave the point out with `where`").into());
+            return Err(self.negative(|| {
+                let error = Error::new(span, format!("a heap cannot hold {heap} tokens"));
+                error.hint("leave the point out with `where`").into()
+            }));
         }
         Ok(heaps.iter().map(|heap| heap.cast_unsigned()).collect())
     }
@@ -209,17 +214,18 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn after(&mut self, game: &'a Expr, steps: &'a Expr) -> Evaluated {
+    /// The game after some steps, or why one of them is illegal.
+    fn after(&mut self, game: &'a Expr, steps: &'a Expr) -> Evaluated<Result<Value, KotzigError>> {
         let (start, mut position) = self.cycle(game, "`after`")?;
         for step in self.integers(std::slice::from_ref(steps))? {
             self.spend(position.path().len() as u64, steps.span)?;
-            position = position.play(step).map_err(|illegal| {
-                Error::new(steps.span, illegal.to_string())
-                    .hint("every step must be legal; leave the point out with `where`")
-            })?;
+            position = match position.play(step) {
+                Ok(next) => next,
+                Err(illegal) => return Ok(Err(illegal)),
+            };
         }
         let game = start.with_position(Position::Kotzig(position));
-        Ok(Value::Game(Arc::new(game)))
+        Ok(Ok(Value::Game(Arc::new(game))))
     }
 
     /// A game that has to be Kotzig's Nim, because `user` has no meaning on heaps.
@@ -227,7 +233,7 @@ impl<'a> Evaluator<'a> {
         let game = self.game(expr)?;
         let Position::Kotzig(position) = game.position.clone() else {
             let error = Error::new(expr.span, format!("{user} needs a game of Kotzig's Nim"));
-            return Err(error.hint("this game is played on heaps").into());
+            return Err(error.hint("this one is not played on a cycle").into());
         };
         Ok((game, position))
     }
@@ -239,7 +245,8 @@ impl<'a> Evaluator<'a> {
             return self.same_throughout(&g, &h, left.span.to(right.span));
         }
         let ((g, first), (h, second)) = (self.cycle(left, "`≅`")?, self.cycle(right, "`≅`")?);
-        Ok(g.convention == h.convention && first.canonical() == second.canonical())
+        let canonical = |game: Kotzig| game.canonical_within(self.oracle.budget());
+        Ok(g.convention == h.convention && canonical(first)? == canonical(second)?)
     }
 
     fn census(&mut self, function: Function, arguments: &'a [Expr], span: Span) -> Evaluated {

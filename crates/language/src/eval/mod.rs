@@ -11,6 +11,7 @@ mod lists;
 mod piece;
 mod play;
 mod roots;
+mod rules;
 mod settle;
 mod totals;
 
@@ -22,6 +23,7 @@ use modnim_solver::{Answer, Outcome, Question, Undecided};
 use smallvec::SmallVec;
 
 pub use explain::Explanation;
+pub(crate) use rules::{InARule, evaluate_in, list_options};
 pub use settle::Settled;
 
 use crate::builtin::Function;
@@ -31,6 +33,7 @@ use crate::game::Game;
 use crate::limits::{DEPTH, RECURSION, WORK, descend};
 use crate::oracle::{Halt, Oracle};
 use crate::program::Program;
+use crate::rules::Instance;
 use crate::surd::Surd;
 use crate::syntax::{Connective, Expr, Node};
 use crate::value::Value;
@@ -72,6 +75,8 @@ pub struct Evaluator<'a> {
     /// An outcome to use for the file's game in place of the true one.
     assumed: Option<Outcome>,
     piece: Option<piece::Piece>,
+    /// The rule whose options are being evaluated.
+    rule: Option<&'a Instance>,
 }
 
 impl<'a> Evaluator<'a> {
@@ -97,6 +102,7 @@ impl<'a> Evaluator<'a> {
             trial: None,
             assumed: None,
             piece: None,
+            rule: None,
         }
     }
 
@@ -345,7 +351,7 @@ impl<'a> Evaluator<'a> {
             Wins | Turn | Last | History | At | Travelled | Free | Best => {
                 self.playing(function, arguments, span)
             }
-            _ => self.gaming(function, arguments, span),
+            _ => self.about_games(function, arguments, span),
         }
     }
 }

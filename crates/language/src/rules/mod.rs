@@ -1,17 +1,23 @@
 //! Games that are defined by their options: a file's `[rules]`, and the named games.
 
+mod book;
+mod compile;
+mod loops;
 mod named;
+mod term;
 
 use modnim_solver::{TUNED, Tuned};
 
+pub(crate) use book::{Instance, Rulebook, Shape};
 pub use named::{NAMED_GAMES, NamedGame};
 
-use crate::error::{Error, Span};
+use crate::error::Error;
 use crate::lexer::tokens;
 use crate::parser::parse_option;
 use crate::program::{Program, Source};
-use crate::syntax::Expr;
+use crate::syntax::{Expr, Node};
 use crate::token::Token;
+use crate::value::Value;
 
 /// `name(settings; position)`, and its options.
 #[derive(Clone, Debug)]
@@ -22,8 +28,8 @@ pub(crate) struct Rule {
     pub(crate) settings: usize,
     /// Each is a `Node::Comprehension` whose item is a game.
     pub(crate) options: Vec<Expr>,
-    /// The place of the signature.
-    pub(crate) span: Span,
+    /// The options as they are written.
+    texts: Vec<String>,
 }
 
 impl Rule {
@@ -67,15 +73,17 @@ impl Program {
             arguments,
             settings: semicolon.map_or(0, |place| place / 2),
             options: Vec::new(),
-            span,
+            texts: Vec::new(),
         });
         Ok(self.rules.len() - 1)
     }
 
     /// Gives a declared rule one more line: `GAME for … if …`.
     pub fn add_option(&mut self, rule: usize, option: Source) -> Result<(), Box<Error>> {
-        let option = parse_option(self, option, self.rules[rule].arguments.clone())?;
-        self.rules[rule].options.push(option);
+        let parsed = parse_option(self, option, self.rules[rule].arguments.clone())?;
+        self.rules[rule].options.push(parsed);
+        self.rules[rule].texts.push(option.words());
+        self.book.take();
         Ok(())
     }
 
@@ -103,6 +111,21 @@ impl Program {
         Ok(())
     }
 
+    /// Whether the `game` is a rule or tuned ruleset in normal play whose position is one number,
+    /// so that its Grundy values make a sequence. `ranges` are those of the parameters.
+    pub fn is_played_on_one_heap(&self, ranges: &[Expr]) -> bool {
+        let game = (self.definition("game")).and_then(|game| self.definitions[game].body.as_ref());
+        let Some(Node::Rule(_, settings, arguments)) = game.map(|game| &game.node) else {
+            return false;
+        };
+        let is_a_number = |part: &Expr| match part.node {
+            Node::Parameter(index) => ranges[index].is_interval(),
+            Node::Constant(Value::Integer(_)) | Node::Arithmetic(..) => true,
+            _ => false,
+        };
+        matches!(&arguments[*settings..], [heap] if is_a_number(heap))
+    }
+
     /// The game that `name` stands for, if it is a rule, a named game or a tuned ruleset.
     pub(crate) fn rule_name(&self, name: &str) -> Option<RuleName> {
         let own = self.rules.iter().position(|rule| rule.name == name);
@@ -118,7 +141,7 @@ impl Program {
     pub(crate) fn rule(&self, name: RuleName) -> Option<(&Program, &Rule)> {
         let (program, index) = match name {
             RuleName::Own(index) => (self, index),
-            RuleName::Named(index) => (named::program(), index),
+            RuleName::Named(index) => (&named::book().program, index),
             RuleName::Tuned(_) => return None,
         };
         Some((program, &program.rules[index]))

@@ -1,7 +1,8 @@
 //! The classic games that come built in, written as a file would write them.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
+use super::book::Rulebook;
 use crate::program::{Program, Source};
 
 /// A built-in game that is written in the language.
@@ -75,9 +76,9 @@ pub const NAMED_GAMES: &[NamedGame] = &[
     },
 ];
 
-/// The program whose rule i is `NAMED_GAMES[i]`.
-pub(super) fn program() -> &'static Program {
-    static PROGRAM: LazyLock<Program> = LazyLock::new(|| {
+/// The book whose rule i is `NAMED_GAMES[i]`.
+pub(super) fn book() -> &'static Arc<Rulebook> {
+    static BOOK: LazyLock<Arc<Rulebook>> = LazyLock::new(|| {
         let mut program = Program::default();
         let source = |text| Source { id: 0, text };
         for game in NAMED_GAMES {
@@ -88,7 +89,7 @@ pub(super) fn program() -> &'static Program {
                 added.expect("the options of a named game parse");
             }
         }
-        program
+        Rulebook::new(program, false)
     });
-    &PROGRAM
+    &BOOK
 }

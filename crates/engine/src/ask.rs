@@ -1,18 +1,19 @@
-//! The evaluator's view of a session.
+//! The evaluator's view of a run.
 
 use std::cell::RefCell;
 use std::sync::Arc;
 
 use modnim_checker::Subject;
-use modnim_language::{Census, Halt, Oracle, Position, Proved};
-use modnim_solver::{Answer, Budget, PPositions, Question, Undecided};
+use modnim_language::{Census, Halt, Oracle, Proved};
+use modnim_solver::{
+    Answer, Budget, Convention, Method, Outcome, PPositions, Position, Question, Undecided,
+};
 
-use super::known::{Found, Known, Need, Needs};
-use super::options::Engine;
-use super::solve::Solvers;
+use crate::known::{Found, Known, Need, Needs};
+use crate::solvers::Solvers;
 
 /// Answers from what is known, and notes the rest.
-pub(super) struct Asker<'s> {
+pub struct Asker<'s> {
     solvers: &'s Solvers,
     known: &'s Known,
     needs: RefCell<Needs>,
@@ -21,7 +22,7 @@ pub(super) struct Asker<'s> {
 }
 
 impl<'s> Asker<'s> {
-    pub(super) fn new(solvers: &'s Solvers, known: &'s Known) -> Self {
+    pub(crate) fn new(solvers: &'s Solvers, known: &'s Known) -> Self {
         let asker = |immediate| Asker {
             solvers,
             known,
@@ -31,11 +32,13 @@ impl<'s> Asker<'s> {
         asker(Some(Box::new(asker(None))))
     }
 
-    pub(super) fn count_needs(&self) -> usize {
-        self.needs.borrow().len()
+    /// How many things it has noted.
+    pub fn count_needs(&self) -> usize {
+        self.needs.borrow().0.len()
     }
 
-    pub(super) fn take_needs(&self) -> Needs {
+    /// What it has noted, for [`Scheduler::solve`](crate::Scheduler::solve).
+    pub fn take_needs(&self) -> Needs {
         self.needs.take()
     }
 
@@ -49,8 +52,23 @@ impl<'s> Asker<'s> {
         if self.immediate.is_none() {
             return Ok(self.solvers.solve(&need)?);
         }
-        self.needs.borrow_mut().insert(need);
+        self.needs.borrow_mut().0.insert(need);
         Err(Halt::Pending)
+    }
+
+    /// In normal play a sum's Grundy value is the nim-sum of its parts'.
+    fn add_up(&self, parts: &[Position], question: Question) -> Result<Answer, Halt> {
+        // Asking for all parts before giving up gets them solved together.
+        let answers = Vec::from_iter(parts.iter().map(|part| self.answer(part, Question::Grundy)));
+        let mut sum = 0;
+        for answer in answers {
+            sum ^= answer?.grundy().expect("a Grundy value was asked for");
+        }
+        Ok(match (question, sum) {
+            (Question::Grundy, _) => Answer::Grundy(sum),
+            (Question::Outcome(_), 0) => Answer::Outcome(Outcome::P),
+            (Question::Outcome(_), _) => Answer::Outcome(Outcome::N),
+        })
     }
 }
 
@@ -60,15 +78,17 @@ impl Oracle for Asker<'_> {
     }
 
     fn answer(&self, position: &Position, question: Question) -> Result<Answer, Halt> {
-        let position = match (position, self.solvers.options.engine) {
-            (_, Engine::Reference) => position.clone(),
-            (Position::Kotzig(game), _) => Position::Kotzig(game.canonical()),
-            (Position::Heaps(game), _)
-                if let Some(answer) = self.known.sieves.answer(game, question) =>
-            {
-                return Ok(answer);
-            }
-            _ => position.clone(),
+        let position = if self.is_reference() {
+            position.clone()
+        } else if position.parts().len() > 1 && question != Question::Outcome(Convention::Misere) {
+            return self.add_up(position.parts(), question);
+        } else if position.in_a_table().is_some()
+            && !self.solvers.stores(position)
+            && let Some(answer) = self.known.read_off_a_batch(position, question)
+        {
+            return Ok(answer);
+        } else {
+            position.canonical(self.budget())?
         };
         match self.find(Need::Answer(position, question))? {
             Found::Answer(answer) => Ok(answer),
@@ -95,10 +115,10 @@ impl Oracle for Asker<'_> {
     }
 
     fn is_reference(&self) -> bool {
-        self.solvers.options.engine == Engine::Reference
+        self.solvers.method() == Method::Reference
     }
 
     fn theorem(&self, subject: &Subject, from: i64) -> Result<Result<Proved, String>, Undecided> {
-        self.solvers.theorem(subject, from)
+        self.solvers.automata.theorem(subject, from, self.budget())
     }
 }

@@ -4,11 +4,11 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use modnim_language::{Datum, Position};
-use modnim_solver::{Budget, HeapRules};
+use modnim_language::Datum;
+use modnim_solver::{Budget, Position, Undecided};
 use xxhash_rust::xxh64::xxh64;
 
-/// The settings of a [`Session`](crate::Session). None of them changes an answer.
+/// The settings of a run. None of them changes an answer.
 #[derive(Default)]
 #[non_exhaustive]
 pub struct Options {
@@ -75,26 +75,13 @@ impl FromStr for Shard {
 }
 
 impl Shard {
-    /// Whether this shard solves the class of `position`: a game of Kotzig's Nim up to renaming,
-    /// or all the positions of one sieve.
-    pub(super) fn has_game(self, position: &Position) -> bool {
-        self.has(&match position {
-            Position::Kotzig(game) => game.canonical().key(),
-            Position::Heaps(game) => {
-                let rules = match game.rules() {
-                    HeapRules::Modular(m) => m.get(),
-                    HeapRules::Extended(totals) => {
-                        (1..=64).fold(0, |bits, t| bits << 1 | u64::from(totals.contains(t)))
-                    }
-                    _ => 0,
-                };
-                format!("{rules} on {}", game.heaps().len())
-            }
-            _ => String::new(),
-        })
+    /// Whether this shard solves the class of `position`: the positions that share its work.
+    pub fn has_game(self, position: &Position, budget: &Budget) -> Result<bool, Undecided> {
+        Ok(self.has(&position.class(budget)?))
     }
 
-    pub(super) fn has_point(self, point: &[Datum]) -> bool {
+    /// Whether this shard evaluates a point that has no game.
+    pub fn has_point(self, point: &[Datum]) -> bool {
         self.has(&Datum::from_iter(point.iter().cloned()).to_string())
     }
 

@@ -1,0 +1,121 @@
+//! Kotzig's Nim can also be answered by the prover's automata, where those cost less than search.
+
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use foldhash::HashMap;
+use modnim_checker::Subject;
+use modnim_language::Proved;
+use modnim_prover::{FixedSteps, Prover, Unproved, reduce};
+use modnim_solver::{Answer, Budget, Kotzig, Position, Question, Undecided};
+
+use crate::lock;
+
+const MOST_THEOREMS: usize = 1 << 14;
+
+/// The theorems that have been asked for, by subject and least parameter.
+type Theorems = HashMap<(Subject, i64), Result<Proved, String>>;
+
+#[derive(Default)]
+pub(crate) struct Automata {
+    pub(crate) prover: Prover,
+    theorems: Mutex<Theorems>,
+    /// The time spent searching games that an automaton could have answered. `None` where the
+    /// automaton could not be built.
+    searched: Mutex<HashMap<FixedSteps, Option<Duration>>>,
+}
+
+impl Automata {
+    pub(crate) fn theorem(
+        &self,
+        subject: &Subject,
+        from: i64,
+        budget: &Budget,
+    ) -> Result<Result<Proved, String>, Undecided> {
+        let key = (subject.clone(), from);
+        if let Some(known) = lock(&self.theorems).get(&key) {
+            return Ok(known.clone());
+        }
+        let proved = match self.prover.prove(subject, "n", from, budget) {
+            Ok(proof) => Ok(Proved {
+                theorem: proof.theorem,
+                gap: proof.gap.map(|why| why.to_string()),
+            }),
+            Err(Unproved::Undecided(why)) => return Err(why),
+            Err(why) => Err(why.to_string()),
+        };
+        let mut theorems = lock(&self.theorems);
+        if theorems.len() == MOST_THEOREMS {
+            theorems.clear();
+        }
+        theorems.insert(key, proved.clone());
+        Ok(proved)
+    }
+
+    /// The answer, if an automaton that has been built gives it.
+    pub(crate) fn read(&self, position: &Position, question: Question) -> Option<Answer> {
+        let Position::Kotzig(game) = position else {
+            return None;
+        };
+        let reduced = reduce(game, question)?;
+        reduced.answer(&*self.prover.known(&reduced.fixed)?)
+    }
+
+    /// The answer by search or by an automaton, or `None` for a game that has no automata.
+    pub(crate) fn solve(
+        &self,
+        position: &Position,
+        question: Question,
+        budget: &Budget,
+    ) -> Option<Result<Answer, Undecided>> {
+        let Position::Kotzig(game) = position else {
+            return None;
+        };
+        Some(self.search_or_prove(game, question, budget))
+    }
+
+    /// Searches until the games of one step set have cost as much as their automaton would, and
+    /// then builds it. That takes at most about twice as long as the better choice.
+    fn search_or_prove(
+        &self,
+        game: &Kotzig,
+        question: Question,
+        budget: &Budget,
+    ) -> Result<Answer, Undecided> {
+        let Some(reduced) = reduce(game, question) else {
+            return game.solve(question, budget);
+        };
+        let fixed = reduced.fixed;
+        let Some(spent) = *lock(&self.searched)
+            .entry(fixed)
+            .or_insert(Some(Duration::ZERO))
+        else {
+            return game.solve(question, budget);
+        };
+        if self.prover.known(&fixed).is_none() && spent < fixed.cost() {
+            let start = Instant::now();
+            let searched = game.solve(question, &budget.within(fixed.cost() - spent));
+            if let Some(Some(spent)) = lock(&self.searched).get_mut(&fixed) {
+                *spent += start.elapsed();
+            }
+            if searched.is_ok() {
+                return searched;
+            }
+        }
+        let theorem = self.prover.classify(&fixed, budget);
+        if theorem.is_err() {
+            lock(&self.searched).insert(fixed, None);
+        }
+        match (
+            theorem
+                .as_ref()
+                .ok()
+                .and_then(|theorem| reduced.answer(theorem)),
+            theorem,
+        ) {
+            (Some(answer), _) => Ok(answer),
+            (None, Err(Unproved::Undecided(why))) if game.size() > Kotzig::MAX_CELLS => Err(why),
+            (None, _) => game.solve(question, budget),
+        }
+    }
+}
