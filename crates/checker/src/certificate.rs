@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::claim::Argument;
 use crate::error::{Result, require};
-use crate::format::{self, FORMAT};
 use crate::limits::{Budget, Limits};
+use crate::text::{self, FORMAT};
 
 /// A certificate of version 2, which nothing has checked. It displays as the text of its file.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -35,14 +35,14 @@ impl Certificate {
     }
 
     pub(crate) fn read_within(text: &str, budget: &mut Budget) -> Result<Self> {
-        let version = format::version(text, budget)?;
+        let version = text::version(text, budget)?;
         require!(
             version == 2,
             Malformed,
             "this certificate has version {version}, and claims are read from version 2"
         );
-        let mut lines = format::lines(text);
-        let header: Header = format::read(lines.next().unwrap_or_default(), 16, 8, budget)?;
+        let mut lines = text::lines(text);
+        let header: Header = text::read(lines.next().unwrap_or_default(), 16, 8, budget)?;
         require!(header.claims > 0, Malformed, "there must be a claim");
         require!(
             !header.theorems.contains(&0),
@@ -56,11 +56,11 @@ impl Certificate {
             present == expected,
             Malformed,
             "the file {}: the header counts {expected} lines, and {present} follow",
-            format::length_fault(present, expected)
+            text::length_fault(present, expected)
         );
         let mut certificate = Self::default();
         for (line, number) in lines.by_ref().take(header.claims).zip(2..) {
-            let argument = format::read(line, 128, 64, budget);
+            let argument = read_argument(line, budget);
             (certificate.arguments).push(argument.map_err(|error| error.on_line(number))?);
         }
         for count in header.theorems {
@@ -72,9 +72,13 @@ impl Certificate {
     }
 }
 
+pub fn read_argument(line: &str, budget: &mut Budget) -> Result<Argument> {
+    text::read(line, 64, 32, budget)
+}
+
 impl fmt::Display for Certificate {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let theorems = self.theorems.iter().map(|text| format::lines(text));
+        let theorems = self.theorems.iter().map(|text| text::lines(text));
         let header = Header {
             format: FORMAT.into(),
             version: 2,

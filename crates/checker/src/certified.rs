@@ -1,17 +1,20 @@
 //! The token that a successful check leaves.
 
 use std::fmt;
+use std::sync::Arc;
 
-use crate::claim::Claim;
-use crate::theorem::Theorem;
+use crate::claim::{Claim, Window};
+use crate::kotzig::Theorem;
+use crate::windows::Periodicity;
 
-/// A claim that has been proved. Only [`Checker::check_claims`](crate::Checker::check_claims) makes one.
+/// A claim that has been proved. Only a [`Checker`](crate::Checker) makes one.
 ///
 /// It displays as the claim, followed by its rules.
 #[derive(Clone, Debug)]
 pub struct Certified {
     pub(crate) claim: Claim,
-    pub(crate) theorems: Vec<Theorem>,
+    pub(crate) theorems: Vec<Arc<Theorem>>,
+    pub(crate) windows: Vec<(Window, Arc<Periodicity>)>,
 }
 
 impl Certified {
@@ -21,8 +24,13 @@ impl Certified {
     }
 
     /// The theorems on Kotzig's Nim that the proof used.
-    pub fn theorems(&self) -> &[Theorem] {
+    pub fn theorems(&self) -> &[Arc<Theorem>] {
         &self.theorems
+    }
+
+    /// The windows of the evidence, each with the answers that it proves.
+    pub fn windows(&self) -> &[(Window, Arc<Periodicity>)] {
+        &self.windows
     }
 }
 

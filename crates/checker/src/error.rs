@@ -54,6 +54,14 @@ impl CheckError {
         self
     }
 
+    /// Moves an error down, for a text that stands below `lines` others.
+    pub(crate) fn below(mut self, lines: usize) -> Self {
+        if let Self::Malformed { line, .. } | Self::Wrong { line, .. } = &mut self {
+            *line += lines;
+        }
+        self
+    }
+
     /// Names the part of the line that is at fault.
     pub(crate) fn within(mut self, part: fmt::Arguments) -> Self {
         if let Self::Malformed { message, .. } | Self::Wrong { message, .. } = &mut self {
@@ -75,8 +83,16 @@ macro_rules! require {
 /// Returns the error `$kind`, with a formatted message.
 macro_rules! refuse {
     ($kind:ident, $($message:tt)+) => {
-        return Err($crate::CheckError::$kind { line: 1, message: format!($($message)+) })
+        return Err($crate::CheckError::$kind { line: 1, message: format!($($message)+) }.into())
     };
 }
 
 pub(crate) use {refuse, require};
+
+/// The result of checked arithmetic.
+pub fn exact<T>(checked: Option<T>) -> Result<T> {
+    match checked {
+        Some(number) => Ok(number),
+        None => refuse!(Malformed, "the numbers are too large to calculate with"),
+    }
+}

@@ -1,4 +1,4 @@
-//! Checks a proof certificate for Kotzig's Nim, and says what it proves.
+//! Checks a proof certificate about impartial games, and says what it proves.
 //!
 //! ```
 //! use modnim_checker::{Limits, check};
@@ -15,91 +15,88 @@
 //! # Ok::<(), modnim_checker::CheckError>(())
 //! ```
 //!
-//! `docs/certificates.md` defines the format and says why each check suffices. The source follows
-//! that page, and is best read in this order:
+//! `docs/certificates.md` and `docs/certificates-2.md` define the two versions of the format, and say
+//! why each check suffices. Each method of proof can be read alone:
 //!
-//! | file | job |
+//! | folder | job |
 //! | --- | --- |
-//! | `mark.rs` | marks, and the rule of the game |
-//! | `format.rs`, `automaton.rs` | the file and its automata |
-//! | `explore.rs` | the search that tests a claim on every word |
-//! | `words.rs` | proof by words |
-//! | `laps.rs`, `support.rs`, `backward.rs`, `forward.rs` | proof by laps, and its two checks |
-//! | `game.rs` | fixed steps on a cycle of any size |
-//! | `algebra.rs`, `reduction.rs`, `class.rs` | from a family of games to fixed steps |
-//! | `periodic.rs`, `theorem.rs`, `print.rs` | the statement that has been proved |
+//! | `claim` | claims, rules and evidence: what they are, how they print, and when they are well formed |
+//! | `kotzig` | theorems on Kotzig's Nim, which are the certificates of version 1 |
+//! | `numerals` | heap games in several variables, by automata over numerals |
+//! | `windows` | the period of a game on one heap |
+//! | `periods` | from theorems and windows to a claim in one variable |
 #![forbid(unsafe_code)]
 
-mod algebra;
-mod automaton;
-mod backward;
 mod certificate;
 mod certified;
 pub mod claim;
-mod class;
 mod error;
-mod explore;
-mod format;
-mod forward;
-mod game;
-mod laps;
+mod found;
+mod kotzig;
 mod limits;
-mod mark;
-mod periodic;
-mod print;
-mod reduction;
+mod name;
+mod numerals;
+mod periods;
 mod refusal;
-mod support;
-mod theorem;
-mod words;
+mod text;
+mod windows;
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-pub use algebra::{Family, Linear};
 pub use certificate::Certificate;
 pub use certified::Certified;
 pub use error::CheckError;
+pub use kotzig::{Family, Linear, Subject, Theorem};
 pub use limits::Limits;
 pub use refusal::Refusal;
-pub use theorem::{Subject, Theorem};
+pub use windows::Periodicity;
 
+use claim::{Argument, Evidence, Window};
 use error::Result;
-use game::Game;
+use kotzig::Game;
 use limits::Budget;
+use refusal::Checked;
 
-/// Checks the certificate `text` and returns the statement that it proves.
+/// Checks the certificate `text`, of version 1, and returns the statement that it proves.
 pub fn check(text: &str, limits: &Limits) -> Result<Theorem> {
-    check_with(text, limits, |line, budget| {
+    kotzig::check(text, Budget::new(limits), &|line, budget| {
         Game::check(line, budget).map(Arc::new)
     })
 }
 
-/// The version of the certificate `text`: [`check`] reads 1, and [`Checker::check_claims`] reads 2.
-pub fn version(text: &str, limits: &Limits) -> Result<u64> {
-    format::version(text, &Budget::new(limits))
+/// Checks that a game on one heap repeats as `window` says, and returns all its answers.
+/// [`Window::rule`] plays no part.
+pub fn check_window(window: &Window, limits: &Limits) -> Result<Periodicity> {
+    window.validate()?;
+    windows::check(window, Budget::new(limits))
 }
 
-/// Checks many certificates, and a game line that several of them share only once.
+/// The version of the certificate `text`: [`check`] reads 1, and [`Checker::check_claims`] reads 2.
+pub fn version(text: &str, limits: &Limits) -> Result<u64> {
+    text::version(text, &Budget::new(limits))
+}
+
+/// Checks many certificates, and a game line or a window that several of them share only once.
 ///
-/// It keeps a copy of every game line that it has accepted. [`Limits::memory`] bounds what one
-/// check adds to these, not their sum.
+/// It keeps a copy of every one that it has accepted. [`Limits::memory`] bounds what one check adds
+/// to these, not their sum.
 #[derive(Default)]
 pub struct Checker {
-    accepted: Mutex<HashMap<String, Arc<Game>>>,
+    games: Mutex<HashMap<String, Arc<Game>>>,
+    windows: Mutex<HashMap<Window, Arc<Periodicity>>>,
 }
 
 impl Checker {
     /// Does what [`check`] does.
     pub fn check(&self, text: &str, limits: &Limits) -> Result<Theorem> {
-        check_with(text, limits, |line, budget| {
-            if let Some(game) = self.accepted().get(line) {
-                return Ok(game.clone());
-            }
-            let game = Arc::new(Game::check(line, budget)?);
-            self.accepted().insert(line.into(), game.clone());
-            Ok(game)
-        })
+        self.theorem(text, Budget::new(limits))
+    }
+
+    /// Does what [`check_window`] does.
+    pub fn check_window(&self, window: &Window, limits: &Limits) -> Result<Arc<Periodicity>> {
+        window.validate()?;
+        self.window(window, Budget::new(limits))
     }
 
     /// Checks a certificate of version 2, and returns its claims in order.
@@ -108,29 +105,90 @@ impl Checker {
         text: &str,
         limits: &Limits,
     ) -> std::result::Result<Vec<Certified>, Refusal> {
-        Certificate::read(text, limits)?;
-        Err(Refusal::OutOfReach {
-            claim: 0,
-            reason: "this kind of evidence cannot be checked yet".into(),
+        let mut budget = Budget::new(limits);
+        let certificate = Certificate::read_within(text, &mut budget)?;
+        let (mut theorems, mut above) = (Vec::new(), 1 + certificate.arguments.len());
+        for text in &certificate.theorems {
+            let theorem = self
+                .theorem(text, budget)
+                .map_err(|error| error.below(above))?;
+            budget.take(theorem.bytes() + Game::most_bytes(text))?;
+            theorems.push(Arc::new(theorem));
+            above += text.lines().count();
+        }
+        let mut certified = Vec::new();
+        for (index, argument) in certificate.arguments.into_iter().enumerate() {
+            let token = self.argument(argument, &theorems, &mut budget);
+            certified.push(token.map_err(|refusal| refusal.of_claim(index))?);
+        }
+        Ok(certified)
+    }
+
+    /// Checks one claim of a certificate that is still being made, given the `theorems` of that
+    /// certificate. What is checked is the line that the file will have.
+    pub fn check_argument(
+        &self,
+        argument: &Argument,
+        theorems: &[Arc<Theorem>],
+        limits: &Limits,
+    ) -> std::result::Result<Certified, Refusal> {
+        let mut budget = Budget::new(limits);
+        let line = serde_json::to_string(argument).unwrap_or_default();
+        let argument = certificate::read_argument(&line, &mut budget)?;
+        self.argument(argument, theorems, &mut budget)
+    }
+
+    fn argument(
+        &self,
+        argument: Argument,
+        theorems: &[Arc<Theorem>],
+        budget: &mut Budget,
+    ) -> Checked<Certified> {
+        argument.validate()?;
+        let Argument { claim, evidence } = argument;
+        let (mut used, mut sequences) = (Vec::new(), Vec::new());
+        match evidence {
+            Evidence::Numerals(numerals, solutions) => {
+                numerals::check(&claim, numerals, &solutions, *budget)?;
+            }
+            Evidence::Periods(windows) => {
+                for window in windows {
+                    let answers = self.window(&window, *budget)?;
+                    // This copy, and one for the outcomes.
+                    budget.take(2 * answers.bytes())?;
+                    sequences.push((window, answers));
+                }
+                used = periods::check(&claim, theorems, &sequences, *budget)?;
+            }
+        }
+        Ok(Certified {
+            claim,
+            theorems: used,
+            windows: sequences,
         })
     }
 
-    fn accepted(&self) -> MutexGuard<'_, HashMap<String, Arc<Game>>> {
-        self.accepted.lock().unwrap_or_else(PoisonError::into_inner)
+    fn theorem(&self, text: &str, budget: Budget) -> Result<Theorem> {
+        kotzig::check(text, budget, &|line, budget| {
+            if let Some(game) = lock(&self.games).get(line) {
+                return Ok(game.clone());
+            }
+            let game = Arc::new(Game::check(line, budget)?);
+            lock(&self.games).insert(line.into(), game.clone());
+            Ok(game)
+        })
+    }
+
+    fn window(&self, window: &Window, budget: Budget) -> Result<Arc<Periodicity>> {
+        if let Some(answers) = lock(&self.windows).get(window) {
+            return Ok(answers.clone());
+        }
+        let answers = Arc::new(windows::check(window, budget)?);
+        lock(&self.windows).insert(window.clone(), answers.clone());
+        Ok(answers)
     }
 }
 
-fn check_with(
-    text: &str,
-    limits: &Limits,
-    check_game: impl Fn(&str, Budget) -> Result<Arc<Game>>,
-) -> Result<Theorem> {
-    let mut budget = Budget::new(limits);
-    let (statement, lines) = format::read_statement(text, &mut budget)?;
-    let mut games = Vec::new();
-    for (line, number) in lines.zip(2..) {
-        games.push(check_game(line, budget).map_err(|error| error.on_line(number))?);
-        budget.take(Game::most_bytes(line))?;
-    }
-    Theorem::check(statement, &games, budget)
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::error::CheckError;
-use crate::theorem::Subject;
+use crate::kotzig::Subject;
 
 /// Why a certificate of version 2 was not accepted. Claims and solutions are counted from 0.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,13 +25,22 @@ pub enum Refusal {
         /// Its variables at the least such point. The claim holds at every point before it.
         values: Vec<u128>,
     },
+    /// Periods cannot follow the claim at some point. It holds at every point before that.
+    Open {
+        /// Which claim.
+        claim: usize,
+        /// Its variables there.
+        values: Vec<u128>,
+        /// The part that is out of reach, and why.
+        reason: String,
+    },
     /// A candidate does not satisfy the equation of its game.
     Unsolved {
         /// Which claim.
         claim: usize,
         /// Which of its solutions.
         solution: usize,
-        /// The rule's arguments at a position where it fails, with as few digits as that failure allows.
+        /// The rule's arguments at a position where it fails.
         values: Vec<u128>,
     },
     /// The claim needs a theorem on Kotzig's Nim that the certificate does not hold.
@@ -50,6 +59,33 @@ pub enum Refusal {
         /// The part, and why.
         reason: String,
     },
+}
+
+pub type Checked<T> = Result<T, Refusal>;
+
+/// Returns [`Refusal::OutOfReach`], with a formatted reason.
+macro_rules! out_of_reach {
+    ($($reason:tt)+) => {
+        return Err($crate::Refusal::OutOfReach { claim: 0, reason: format!($($reason)+) }.into())
+    };
+}
+
+pub(crate) use out_of_reach;
+
+impl Refusal {
+    /// Refusals are made for claim 0; this moves one to another claim.
+    pub(crate) fn of_claim(mut self, index: usize) -> Self {
+        match &mut self {
+            Self::Check(error) => return error.clone().on_line(index + 2).into(),
+            Self::False { claim, .. }
+            | Self::Undefined { claim, .. }
+            | Self::Open { claim, .. }
+            | Self::Unsolved { claim, .. }
+            | Self::Lacks { claim, .. }
+            | Self::OutOfReach { claim, .. } => *claim = index,
+        }
+        self
+    }
 }
 
 impl From<CheckError> for Refusal {
@@ -85,6 +121,11 @@ impl fmt::Display for Refusal {
                 claim,
                 "the claim needs a theorem on Kotzig's Nim that the file does not hold".into(),
             ),
+            Self::Open {
+                claim,
+                values,
+                reason,
+            } => (claim, format!("the claim is open{}: {reason}", at(values))),
             Self::OutOfReach { claim, reason } => (claim, reason.clone()),
         };
         write!(f, "line {}: {message}", claim + 2)

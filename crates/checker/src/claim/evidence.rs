@@ -66,8 +66,8 @@ pub struct Solution {
     pub measure: Vec<Term>,
     /// For [`Rule::modular_nim`](super::Rule::modular_nim) and an outcome: the check follows moves
     /// of up to this many times m. No P-position may exceed another by more, and no N-position may
-    /// need more, unless a heap of it can lose m and leave no winning Nim move. The domain must be a
-    /// condition on m alone, which excludes 0.
+    /// need more, unless a heap of it can lose m and leave no winning Nim move. The domain must
+    /// exclude m = 0.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub multiples: Option<u8>,
     /// For a subtraction game whose amounts are terms in the settings, and a claim about its period.
@@ -76,8 +76,8 @@ pub struct Solution {
 }
 
 impl Solution {
-    /// The name of the Grundy value in a candidate.
-    pub const VALUE: &'static str = "value";
+    /// The name of the Grundy value in a candidate. No other variable can have it.
+    pub const VALUE: &'static str = "#value";
 }
 
 /// The answers repeat from `start` on with `period`. Both are terms in the settings, and need not be

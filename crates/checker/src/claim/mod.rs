@@ -4,6 +4,7 @@ mod evidence;
 mod formula;
 mod print;
 mod rules;
+mod validate;
 
 pub use evidence::{Argument, Evidence, Repeat, Solution, Window};
 pub use formula::{

@@ -220,6 +220,16 @@ impl Display for HeapGame {
     }
 }
 
+impl Display for Question {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Normal => "outcomes",
+            Self::Misere => "misère outcomes",
+            Self::Grundy => "Grundy values",
+        })
+    }
+}
+
 impl Display for Numerals {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         match self {

@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use crate::mark::Mark;
-use crate::{Family, Linear, Subject, Theorem};
+use super::algebra::{Family, Linear};
+use super::mark::Mark;
+use super::theorem::{Subject, Theorem};
 
 impl fmt::Display for Theorem {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {

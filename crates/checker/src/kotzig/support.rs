@@ -4,9 +4,9 @@
 //! than `?`. The support of a y holds b just if the support of y holds b·a. Both checks of a lap
 //! store something only for the states of the support, and few supports serve very many words.
 
-use crate::automaton::{Automaton, LETTERS, Letter, SILENCE, State};
+use super::automaton::{Automaton, LETTERS, Letter, SILENCE, State};
 use crate::error::Result;
-use crate::explore::{Found, insert};
+use crate::found::{Found, insert};
 use crate::limits::Budget;
 
 /// The supports met so far, by number. That of the empty word is number 0.

@@ -2,15 +2,16 @@
 //! true marks for the entries of a board, because it follows from playing one lap on top of the
 //! next lap's.
 
-use crate::automaton::Letter::{Free, Visited};
-use crate::automaton::{Automaton, Letter, State};
+use super::automaton::Letter::{Free, Visited};
+use super::automaton::{Automaton, Letter, State};
+use super::format::Lap;
+use super::mark::Mark;
+use super::periodic::Periodic;
+use super::rules::{FIRST_LARGE, Rules};
+use super::{backward, forward};
+use crate::claim::Question;
 use crate::error::{Result, refuse, require};
-use crate::format::Lap;
-use crate::game::{FIRST_LARGE, Rules};
 use crate::limits::Budget;
-use crate::mark::{Mark, Question};
-use crate::periodic::Periodic;
-use crate::{backward, forward};
 
 const MAX_LAPS: usize = 16;
 

@@ -1,8 +1,8 @@
 //! The printed sentence is what people cite, so it must say just what the theorem holds.
 
-use crate::algebra::form;
-use crate::mark::Mark;
-use crate::periodic::Periodic;
+use crate::kotzig::algebra::form;
+use crate::kotzig::mark::Mark;
+use crate::kotzig::periodic::Periodic;
 use crate::{Family, Subject, Theorem};
 
 fn family() -> Family {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use serde::Deserialize;
+use crate::claim::Question;
 
 /// A digit: the move is legal and leads to that value. `x`: it is illegal. `?`: nothing is said.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -63,23 +63,14 @@ impl fmt::Display for Mark {
     }
 }
 
-/// What the value of a position means. In `Normal` and `Misere` play, 0 is P and 1 is N.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Question {
-    Normal,
-    Misere,
-    Grundy,
-}
-
 impl Question {
     /// The mark of a position from the marks of its moves, of which there are at most nine.
-    pub fn rule(self, moves: impl IntoIterator<Item = Mark>) -> Mark {
+    pub(super) fn rule(self, moves: impl IntoIterator<Item = Mark>) -> Mark {
         self.rule_on(Mark::set(moves))
     }
 
     /// The rule for every set of marks, which is faster to look up than to apply.
-    pub fn table(self) -> Vec<Mark> {
+    pub(super) fn table(self) -> Vec<Mark> {
         (0..1 << SIGNS.len()).map(|set| self.rule_on(set)).collect()
     }
 

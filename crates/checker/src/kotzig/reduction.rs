@@ -3,9 +3,9 @@
 
 use std::collections::BTreeSet;
 
-use crate::algebra::{Family, Linear, congruent, constant, form};
+use super::algebra::{Family, Linear, congruent, constant, form};
+use super::format::{Pair, Reduction};
 use crate::error::{Result, refuse, require};
-use crate::format::{Pair, Reduction};
 
 /// The family Γ(`images`; `size`), whose steps are constant.
 #[derive(Clone, Debug)]

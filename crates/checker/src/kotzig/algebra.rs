@@ -1,7 +1,7 @@
 //! Linear forms and their products, in exact integers. Overflow is an error.
 
-use crate::error::{Result, refuse};
-use crate::format::Pair;
+use super::format::Pair;
+use crate::error::{Result, exact};
 
 /// `slope·t + offset`, where `t` is the parameter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -31,13 +31,6 @@ pub fn constant(offset: i64) -> Linear {
 
 pub fn narrow(number: i128) -> Result<i64> {
     exact(number.try_into().ok())
-}
-
-fn exact<T>(checked: Option<T>) -> Result<T> {
-    match checked {
-        Some(number) => Ok(number),
-        None => refuse!(Malformed, "the numbers are too large to calculate with"),
-    }
 }
 
 pub fn times(a: i64, b: i64) -> i128 {

@@ -10,14 +10,15 @@
 
 use std::iter::repeat_n;
 
-use crate::automaton::Letter::{Free, Visited};
-use crate::automaton::{Automaton, LETTERS, Letter, MAX_SPAN, State};
+use super::automaton::Letter::{Free, Visited};
+use super::automaton::{Automaton, LETTERS, Letter, MAX_SPAN, State};
+use super::explore::{Knowledge, Known, explore};
+use super::mark::Mark;
+use super::rules::Rules;
+use super::support::Supports;
 use crate::error::{Result, require};
-use crate::explore::{Found, Knowledge, Known, explore, insert};
-use crate::game::Rules;
+use crate::found::{Found, insert};
 use crate::limits::Budget;
-use crate::mark::Mark;
-use crate::support::Supports;
 
 /// A node without its r.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]

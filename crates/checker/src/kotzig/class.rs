@@ -5,12 +5,14 @@ use std::sync::Arc;
 
 use num_integer::gcd;
 
-use crate::algebra::{Family, Linear, constant, narrow, times};
+use super::algebra::{Family, Linear, constant, narrow, times};
+use super::format;
+use super::game::Game;
+use super::mark::Mark;
+use super::reduction::{Reduced, reduce, rename};
+use super::rules::FIRST_LARGE;
+use crate::claim::Question;
 use crate::error::{Result, refuse, require};
-use crate::format;
-use crate::game::{FIRST_LARGE, Game};
-use crate::mark::{Mark, Question};
-use crate::reduction::{Reduced, reduce, rename};
 
 /// The largest size on which two games are compared by trying every unit.
 const MAX_TRIED: i128 = 10_000;

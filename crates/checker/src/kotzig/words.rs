@@ -3,14 +3,15 @@
 //! A move keeps the length of the word and uses up a free cell, so by induction on the free cells
 //! every digit that such an automaton says is true.
 
-use crate::automaton::Letter::{Free, Visited};
-use crate::automaton::{Automaton, LETTERS, Letter, State};
+use super::automaton::Letter::{Free, Visited};
+use super::automaton::{Automaton, LETTERS, Letter, State};
+use super::explore::{Knowledge, Known, explore};
+use super::mark::Mark;
+use super::periodic::Periodic;
+use super::rules::{FIRST_LARGE, Rules};
+use crate::claim::Question;
 use crate::error::{Result, require};
-use crate::explore::{Knowledge, Known, explore};
-use crate::game::{FIRST_LARGE, Rules};
 use crate::limits::Budget;
-use crate::mark::{Mark, Question};
-use crate::periodic::Periodic;
 
 /// Checks the automaton on every word u z v, and returns the marks of each first move.
 pub fn check(rules: &Rules, automaton: &Automaton, budget: Budget) -> Result<Vec<Periodic>> {

@@ -1,6 +1,6 @@
 //! Eventually periodic sequences, in their shortest form.
 
-use crate::mark::Mark;
+use super::mark::Mark;
 
 /// The marks at `from`, `from + 1`, …: those of `terms`, and then its last `period` for ever.
 #[derive(Clone, Debug)]

@@ -5,11 +5,12 @@
 //!
 //! W(x) is stored as the support of `backward`, and the number of the saying for each b in it.
 
-use crate::automaton::{Automaton, Letter, SILENCE, Saying, State};
+use super::automaton::{Automaton, Letter, SILENCE, Saying, State};
+use super::explore::{Knowledge, Known, explore};
+use super::support::Supports;
 use crate::error::{Result, require};
-use crate::explore::{Found, Knowledge, Known, explore, insert};
+use crate::found::{Found, insert};
 use crate::limits::Budget;
-use crate::support::Supports;
 
 const MAX_SAYINGS: usize = 1 << 16;
 

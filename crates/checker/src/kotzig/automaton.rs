@@ -2,10 +2,10 @@
 
 use serde::Deserialize;
 
+use super::mark::Mark;
+use super::periodic::Periodic;
+use super::rules::FIRST_LARGE;
 use crate::error::{Result, require};
-use crate::game::FIRST_LARGE;
-use crate::mark::Mark;
-use crate::periodic::Periodic;
 
 /// The most cells that a game's steps may span, and so the most marks that a state says.
 pub const MAX_SPAN: usize = 15;

@@ -3,25 +3,17 @@
 use std::str::Lines;
 
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
 
-use crate::automaton::Automaton;
+use super::automaton::Automaton;
+use crate::claim::Question;
 use crate::error::{Result, refuse, require};
 use crate::limits::Budget;
-use crate::mark::Question;
+use crate::text::{length_fault, lines, read, version};
 
-pub const FORMAT: &str = "modnim-certificate";
 const VERSION: u64 = 1;
 
 /// `[a, b]` is the linear form a·t + b.
 pub type Pair = [i64; 2];
-
-/// The two fields that every version has.
-#[derive(Deserialize)]
-struct Header {
-    format: String,
-    version: u64,
-}
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -106,28 +98,6 @@ pub struct Lap {
     pub forward: Automaton,
 }
 
-pub fn lines(text: &str) -> Lines<'_> {
-    text.trim_start_matches('\u{feff}').trim_end().lines()
-}
-
-pub fn version(text: &str, budget: &Budget) -> Result<u64> {
-    let line = lines(text).next().unwrap_or_default();
-    budget.afford(line.len().saturating_mul(4))?;
-    match serde_json::from_str::<Header>(line) {
-        Ok(header) if header.format == FORMAT => Ok(header.version),
-        Err(error) if line.contains(FORMAT) => explain(&error),
-        _ => refuse!(Malformed, "this is not a modnim certificate"),
-    }
-}
-
-pub fn length_fault(present: usize, expected: usize) -> &'static str {
-    if present < expected {
-        "is cut short"
-    } else {
-        "is too long"
-    }
-}
-
 /// The statement, and the lines of the games.
 pub fn read_statement<'a>(text: &'a str, budget: &mut Budget) -> Result<(Statement, Lines<'a>)> {
     let version = version(text, budget)?;
@@ -136,7 +106,7 @@ pub fn read_statement<'a>(text: &'a str, budget: &mut Budget) -> Result<(Stateme
     require!(
         version == VERSION,
         Malformed,
-        "this certificate has version {version}, and this checker reads only version {VERSION}"
+        "this certificate has version {version}, and a theorem on Kotzig's Nim has version {VERSION}"
     );
 
     let statement: Statement = read(line, 100, 32, budget)?;
@@ -153,38 +123,4 @@ pub fn read_statement<'a>(text: &'a str, budget: &mut Budget) -> Result<(Stateme
 
 pub fn read_game(line: &str, budget: &mut Budget) -> Result<GameLine> {
     read(line, 16, 6, budget)
-}
-
-/// Nothing in a file is a count to allocate by, so memory grows only with the text: by at most
-/// `peak` bytes for each of its bytes while it is parsed, and `kept` while it is in use.
-pub fn read<T: DeserializeOwned>(
-    line: &str,
-    peak: usize,
-    kept: usize,
-    budget: &mut Budget,
-) -> Result<T> {
-    budget.afford(line.len().saturating_mul(peak))?;
-    budget.take(line.len().saturating_mul(kept))?;
-    serde_json::from_str(line).or_else(|error| explain(&error))
-}
-
-fn explain<T>(error: &serde_json::Error) -> Result<T> {
-    let column = error.column();
-    require!(
-        !error.is_eof(),
-        Malformed,
-        "the line is cut short at column {column}"
-    );
-    let message = error.to_string();
-    let message = message.trim_end_matches(&format!(" at line 1 column {column}"));
-    // The message may quote the file, which must not be able to write on the reader's terminal.
-    let plain = |c: char| {
-        if c.is_ascii_graphic() || c == ' ' {
-            c
-        } else {
-            '\u{fffd}'
-        }
-    };
-    let message: String = message.chars().take(200).map(plain).collect();
-    refuse!(Malformed, "column {column}: {message}")
 }

@@ -1,35 +1,17 @@
 //! One fixed set of steps, on a cycle of any size.
 
-use crate::automaton::MAX_SPAN;
+use super::automaton::MAX_SPAN;
+use super::format::{self, GameLine, Proof};
+use super::mark::Mark;
+use super::periodic::Periodic;
+use super::rules::{FIRST_LARGE, Rules};
+use super::{laps, words};
+use crate::claim::Question;
 use crate::error::{Result, require};
-use crate::format::{self, GameLine, Proof};
 use crate::limits::Budget;
-use crate::mark::{Mark, Question};
-use crate::periodic::Periodic;
-use crate::{laps, words};
-
-/// The least size that is left to the automata. Smaller cycles are solved from the definition.
-pub const FIRST_LARGE: i64 = 17;
 
 /// With no more steps than this, a Grundy value is one digit.
 const MAX_STEPS: usize = 9;
-
-pub struct Rules {
-    pub question: Question,
-    /// Non-zero and increasing.
-    pub steps: Vec<i64>,
-    /// A: the largest positive step, or 0.
-    pub ahead: usize,
-    /// B: the size of the most negative step, or 0.
-    pub behind: usize,
-}
-
-impl Rules {
-    /// Whether the steps are −1 and A alone.
-    pub fn steps_back(&self) -> bool {
-        matches!(self.steps[..], [-1, _])
-    }
-}
 
 /// True marks for the first moves of Γ(steps; n), for every n ≥ 1.
 #[derive(Debug)]

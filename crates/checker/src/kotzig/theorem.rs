@@ -4,16 +4,16 @@ use std::sync::Arc;
 
 use num_integer::{div_mod_floor, lcm};
 
-use crate::algebra::{Family, form, narrow};
-use crate::class::Class;
+use super::algebra::{Family, form, narrow};
+use super::class::Class;
+use super::format::{self, Asked, Statement};
+use super::game::Game;
+use super::periodic::Periodic;
+use crate::claim::Question;
 use crate::error::{Result, refuse, require};
-use crate::format::{self, Asked, Statement};
-use crate::game::Game;
 use crate::limits::Budget;
-use crate::mark::Question;
-use crate::periodic::Periodic;
+use crate::name::require_name;
 
-const MAX_NAME: usize = 64;
 const MAX_STEPS: usize = 64;
 const MAX_CLASSES: usize = 100_000;
 const MAX_TABLE: i128 = 10_000_000;
@@ -80,16 +80,17 @@ impl Theorem {
         class.opening(u, step_index)
     }
 
+    /// The size of its table.
+    pub(crate) fn bytes(&self) -> usize {
+        self.values.terms().len()
+    }
+
     /// Checks the statement, given its checked `games`.
     pub(crate) fn check(statement: Statement, games: &[Arc<Game>], budget: Budget) -> Result<Self> {
         let Statement {
             parameter, from, ..
         } = statement;
-        require!(
-            is_name(&parameter),
-            Malformed,
-            "`parameter` must be 1 to {MAX_NAME} letters, digits or `_`, and not start with a digit"
-        );
+        require_name(&parameter, "`parameter`")?;
         let families = statement
             .families
             .iter()
@@ -139,15 +140,6 @@ impl Theorem {
             classes,
         })
     }
-}
-
-/// The name is printed inside formulas, so it may not pass for a number, be invisible or run from
-/// right to left. Latin, Greek and Cyrillic letters all lie below U+0530.
-fn is_name(name: &str) -> bool {
-    let letter = |c: char| c == '_' || c.is_alphabetic() && ('\0'..'\u{530}').contains(&c);
-    name.starts_with(letter)
-        && name.chars().all(|c| letter(c) || c.is_ascii_digit())
-        && name.chars().count() <= MAX_NAME
 }
 
 fn family(written: &format::Family, from: i64) -> Result<Family> {

@@ -1,0 +1,250 @@
+//! Decides whether a node holds anywhere.
+
+use std::collections::{BTreeSet, HashMap};
+use std::rc::Rc;
+
+use super::cases::{cases, substitute};
+use super::dfa::Dfa;
+use super::node::{Atom, Form, Kind, Node, Var};
+use super::product::{Product, Projection};
+use super::search::search;
+use crate::claim::Numerals;
+use crate::error::exact;
+use crate::limits::Budget;
+use crate::refusal::{Checked, out_of_reach};
+
+/// A larger constant is read as one more number, whose automaton has a state for each digit.
+const SMALL_CONSTANT: i128 = 32;
+const MAX_COEFFICIENT: i128 = 1 << 24;
+const MAX_LETTERS: usize = 1 << 18;
+
+pub struct Decider<'a> {
+    pub numerals: Numerals,
+    pub budget: Budget<'a>,
+    variables: usize,
+    well_formed: Rc<Dfa>,
+    linear: HashMap<(Vec<i64>, i64, bool), Rc<Dfa>>,
+}
+
+impl<'a> Decider<'a> {
+    pub fn new(numerals: Numerals, mut budget: Budget<'a>) -> Checked<Self> {
+        Ok(Self {
+            numerals,
+            well_formed: numerals.well_formed(&mut budget)?.into(),
+            budget,
+            variables: 0,
+            linear: HashMap::new(),
+        })
+    }
+
+    /// A variable that no node has yet.
+    pub fn fresh(&mut self) -> Var {
+        self.variables += 1;
+        self.variables
+    }
+
+    pub fn several(&mut self, count: usize) -> Vec<Var> {
+        (0..count).map(|_| self.fresh()).collect()
+    }
+
+    /// `dfa` accepts `vars`, which are its tracks in order.
+    pub fn accepts(&self, dfa: Dfa, vars: &[Var]) -> Node {
+        let atom = Atom::on_tracks(dfa.into(), vars, self.numerals.radix());
+        Node::new(Kind::Atom(atom))
+    }
+
+    /// The values of `shown` at some point where `node` holds, if there is one.
+    pub fn find(&mut self, node: &Node, shown: &[Var]) -> Checked<Option<Vec<i128>>> {
+        let hidden = Vec::from_iter(node.free() - &shown.iter().copied().collect());
+        for case in cases(node)? {
+            // What is said not to exist is guessed during the search, and never made deterministic.
+            let (mut atoms, mut absent) = (Vec::new(), Vec::new());
+            let case = substitute(case, &hidden)?;
+            for node in &case {
+                match node.kind() {
+                    Kind::Not(inner) if matches!(inner.kind(), Kind::Exists(..)) => {
+                        absent.extend(self.projections(inner)?);
+                    }
+                    _ => atoms.push(self.compile(node)?),
+                }
+            }
+            let vars = Vec::from_iter(Node::new(Kind::And(case)).free().iter().copied());
+            let mut budget = self.budget;
+            let product = self.product(atoms, &vars, &mut budget)?;
+            let mut others = Vec::new();
+            for (atoms, read, guessed) in absent {
+                let tracks = read.iter().map(|var| vars.partition_point(|v| v < var));
+                let projection = self.projection(atoms, &read, &guessed, &mut budget)?;
+                others.push((projection, tracks.collect()));
+            }
+            let Some(word) = search(self.numerals, product, others, budget)? else {
+                continue;
+            };
+            let value = |var: &Var| {
+                let Ok(track) = vars.binary_search(var) else {
+                    return Ok(0);
+                };
+                let digits = word
+                    .iter()
+                    .map(|&letter| self.numerals.digit(letter, track));
+                Ok(exact(self.numerals.value(&Vec::from_iter(digits)))?)
+            };
+            return shown.iter().map(value).collect::<Checked<_>>().map(Some);
+        }
+        Ok(None)
+    }
+
+    /// The lexicographically least values of `vars` at which `node` holds, by bisection.
+    pub fn least(&mut self, node: &Node, vars: &[Var]) -> Checked<Option<Vec<i128>>> {
+        let Some(mut best) = self.find(node, vars)? else {
+            return Ok(None);
+        };
+        let mut node = node.clone();
+        for (index, &var) in vars.iter().enumerate() {
+            let mut low = 0;
+            while low < best[index] {
+                let middle = low + (best[index] - 1 - low) / 2;
+                let below = Node::at_most(&Form::var(var), &Form::int(middle))?;
+                match self.find(&Node::and([node.clone(), below]), vars)? {
+                    Some(better) => best = better,
+                    None => low = middle + 1,
+                }
+            }
+            node = Node::and([node, Node::equal(&Form::var(var), &Form::int(low))?]);
+        }
+        Ok(Some(best))
+    }
+
+    /// The automaton of `node`.
+    fn compile(&mut self, node: &Node) -> Checked<Atom> {
+        if let Some(atom) = node.automaton().get() {
+            return Ok(atom.clone());
+        }
+        let atom = match node.kind() {
+            Kind::Zero(form) => self.linear(form, true)?,
+            Kind::AtMostZero(form) => self.linear(form, false)?,
+            Kind::Atom(atom) => atom.clone(),
+            Kind::Not(inner) => self.compile(inner)?.negate(),
+            Kind::And(parts) => {
+                let atoms = parts.iter().map(|part| self.compile(part));
+                let atoms = atoms.collect::<Checked<_>>()?;
+                self.all(atoms)?
+            }
+            Kind::Exists(..) => {
+                let mut none = Vec::new();
+                for (atoms, read, guessed) in self.projections(node)? {
+                    none.push(self.deterministic(atoms, &read, &guessed)?.negate());
+                }
+                self.all(none)?.negate()
+            }
+            Kind::Renamed(inner, map) => {
+                let mut atom = self.compile(inner)?;
+                atom.weights.iter_mut().for_each(|(var, _)| *var = map[var]);
+                atom
+            }
+        };
+        Ok(node.automaton().get_or_init(|| atom).clone())
+    }
+
+    fn linear(&mut self, form: &Form, equal: bool) -> Checked<Atom> {
+        if form.constant.abs() > SMALL_CONSTANT {
+            let size = self.fresh();
+            let constant = (self.numerals).constant(form.constant.abs(), &mut self.budget)?;
+            let constant = self.compile(&self.accepts(constant, &[size]))?;
+            let rest = form.shifted(-form.constant)?;
+            let rest = self.linear(&rest.plus(form.constant.signum(), &Form::var(size))?, equal)?;
+            let read = Vec::from_iter(form.coefficients.keys().copied());
+            return self.deterministic(vec![constant, rest], &read, &[size]);
+        }
+        if form
+            .coefficients
+            .values()
+            .any(|c| c.abs() > MAX_COEFFICIENT)
+        {
+            out_of_reach!("automata follow multiples and moduli only up to {MAX_COEFFICIENT}");
+        }
+        let weights = Vec::from_iter(form.coefficients.iter().map(|(&var, &c)| (var, c as i64)));
+        let mut coefficients = Vec::from_iter(weights.iter().map(|&(_, c)| c));
+        coefficients.sort_unstable();
+        let key = (coefficients, form.constant as i64, equal);
+        if !self.linear.contains_key(&key) {
+            let dfa = (self.numerals).linear(&key.0, key.1, equal, &mut self.budget)?;
+            self.linear.insert(key.clone(), dfa.into());
+        }
+        Ok(Atom {
+            dfa: self.linear[&key].clone(),
+            weights,
+            negated: false,
+        })
+    }
+
+    /// The automaton for all of `atoms`. Taking them two at a time keeps each step minimal.
+    fn all(&mut self, atoms: Vec<Atom>) -> Checked<Atom> {
+        let mut atoms = atoms.into_iter();
+        let Some(first) = atoms.next() else {
+            return self.deterministic(Vec::new(), &[], &[]);
+        };
+        atoms.try_fold(first, |first, second| {
+            let weights = first.weights.iter().chain(&second.weights);
+            let vars = BTreeSet::from_iter(weights.map(|&(var, _)| var));
+            self.deterministic(vec![first, second], &Vec::from_iter(vars), &[])
+        })
+    }
+
+    /// For each case of an `exists`: its atoms, the variables to read, and those to guess.
+    fn projections(&mut self, node: &Node) -> Checked<Vec<(Vec<Atom>, Vec<Var>, Vec<Var>)>> {
+        let Kind::Exists(bound, body) = node.kind() else {
+            unreachable!("the callers have looked");
+        };
+        let mut all = Vec::new();
+        for case in cases(body)? {
+            let case = substitute(case, bound)?;
+            let vars = BTreeSet::from_iter(case.iter().flat_map(Node::free).copied());
+            let (guessed, read) = vars.iter().partition(|var| bound.contains(var));
+            let atoms = case.iter().map(|node| self.compile(node));
+            all.push((atoms.collect::<Checked<_>>()?, read, guessed));
+        }
+        Ok(all)
+    }
+
+    /// The subset construction.
+    fn deterministic(&mut self, atoms: Vec<Atom>, read: &[Var], guessed: &[Var]) -> Checked<Atom> {
+        let mut budget = self.budget;
+        let mut projection = self.projection(atoms, read, guessed, &mut budget)?;
+        let start = projection.start(&mut budget)?;
+        let letters = (0..self.numerals.radix().pow(read.len() as u32) as i64).collect();
+        let before = budget.left();
+        let dfa = Dfa::build(letters, start, &mut budget, |set, budget| {
+            Ok((projection.accepts(set), projection.step(set, budget)?))
+        })?;
+        drop(projection);
+        self.budget.take(before - budget.left())?;
+        Ok(Atom::on_tracks(dfa.into(), read, self.numerals.radix()))
+    }
+
+    fn projection(
+        &self,
+        atoms: Vec<Atom>,
+        read: &[Var],
+        guessed: &[Var],
+        budget: &mut Budget,
+    ) -> Checked<Projection> {
+        let product = self.product(atoms, &[read, guessed].concat(), budget)?;
+        let letters = self.numerals.radix().pow(read.len() as u32);
+        Ok(Projection::new(product, letters))
+    }
+
+    /// Atoms may say anything of numerals that are not well formed, so every product rules those out.
+    fn product(&self, mut atoms: Vec<Atom>, vars: &[Var], budget: &mut Budget) -> Checked<Product> {
+        let (radix, count) = (self.numerals.radix(), vars.len());
+        if radix.saturating_pow(count as u32) > MAX_LETTERS {
+            let numerals = self.numerals;
+            out_of_reach!("automata cannot follow {count} numbers at once in {numerals}");
+        }
+        if !matches!(self.numerals, Numerals::Base(_)) {
+            let well_formed = |&var| Atom::on_tracks(self.well_formed.clone(), &[var], radix);
+            atoms.extend(vars.iter().map(well_formed));
+        }
+        Ok(Product::new(self.numerals, atoms, vars, budget)?)
+    }
+}

@@ -1,0 +1,63 @@
+//! Proof by windows: a game on one heap that repeats for long enough repeats for ever.
+//!
+//! Let a move take at most t tokens and leave at most k heaps, and let e ≥ 1. If the answers at n and
+//! n + p agree for e ≤ n < ke + (k − 1)p + t, they agree for all n ≥ e. For beyond that, a move from n + p
+//! leaves a heap of at least e + p, and a move from n one of at least e. Moving p tokens off or onto
+//! that heap matches the options of the two. For k = 2 this is the theorem of Guy and Smith.
+
+mod all_but;
+mod arithmetic;
+mod periodicity;
+mod values;
+
+pub use periodicity::Periodicity;
+use values::{Takes, values};
+
+use crate::claim::{HeapGame, Question, Window};
+use crate::error::{Result, require};
+use crate::limits::Budget;
+
+/// Heaps and values then fit in 32 bits.
+const MAX_HEAPS: usize = 1 << 31;
+
+/// Checks a window that is well formed.
+pub fn check(window: &Window, budget: Budget) -> Result<Periodicity> {
+    let [start, period, saltus] = [window.start, window.period, window.saltus].map(|n| n as usize);
+    let takes = Takes::of(&window.game);
+    let (heaps, all_but) = (
+        takes.most_heaps().max(1),
+        matches!(window.game, HeapGame::AllBut(_)),
+    );
+    require!(
+        window.question == Question::Grundy || heaps == 1 && !all_but && saltus == 0,
+        Malformed,
+        "a window on outcomes needs a finite list of moves that leave one heap, and no saltus"
+    );
+    let count = heaps * (start.max(1) + period) + takes.most_taken();
+    require!(
+        count <= MAX_HEAPS,
+        Malformed,
+        "a window may need at most {MAX_HEAPS} heaps"
+    );
+
+    let first = if let HeapGame::AllBut(banned) = &window.game {
+        all_but::check(banned, [start, period, saltus], budget)?
+    } else {
+        let mut known = values(&takes, window.question, count, budget)?;
+        let rises = |n: usize| known[n + period] as usize == known[n] as usize + saltus;
+        let broken = (start..count - period).find(|&n| !rises(n));
+        let n = broken.unwrap_or(0);
+        require!(
+            broken.is_none(),
+            Wrong,
+            "the repetition fails at the heap {n}"
+        );
+        known.truncate(start + period);
+        known
+    };
+    let answers = Periodicity::new(first, period, window.saltus).shortest();
+    if saltus > 0 && !all_but {
+        arithmetic::check(&takes, &answers, budget)?;
+    }
+    Ok(answers)
+}
