@@ -1,6 +1,5 @@
 //! The `modnim` command. It is a library so that the Python package can provide it too.
 
-mod adviser;
 mod commands;
 mod exit;
 mod github;
@@ -14,8 +13,8 @@ use clap::{Parser, Subcommand};
 use modnim_facade::files;
 
 use commands::{
-    check_proof, completions, diff, guess, merge, new, play, prove, replay, report, results, solve,
-    table, verify,
+    check_proof, completions, diff, guess, merge, new, play, prove, replay, report, results, rules,
+    solve, table, verify,
 };
 
 /// Checks, refutes and proves conjectures about impartial games.
@@ -47,6 +46,7 @@ enum Command {
     Prove(prove::Arguments),
     CheckProof(check_proof::Arguments),
     Play(play::Arguments),
+    Rules(rules::Arguments),
     Replay(replay::Arguments),
     Diff(diff::Arguments),
     Guess(guess::Arguments),
@@ -69,6 +69,7 @@ pub fn main(words: Vec<OsString>) -> u8 {
         Command::Prove(arguments) => prove::run(&arguments, &flags),
         Command::CheckProof(arguments) => check_proof::run(&arguments, &flags),
         Command::Play(arguments) => play::run(&arguments, &flags),
+        Command::Rules(arguments) => rules::run(&arguments),
         Command::Replay(arguments) => replay::run(&arguments, &flags),
         Command::Diff(arguments) => diff::run(&arguments, &flags),
         Command::Guess(arguments) => guess::run(&arguments, &flags),

@@ -30,12 +30,6 @@ impl Scheduler {
         }
     }
 
-    /// The positions one move away from `game`.
-    pub fn options_of(&self, game: &Game) -> Result<Vec<Position>, Halt> {
-        let budget = &self.options().budget;
-        Ok(game.position().options(self.solvers.method(), budget)?)
-    }
-
     /// The options of `game` that are P-positions.
     pub fn winning_options(&mut self, game: &Game) -> Result<Result<Vec<Position>, Halt>, Failure> {
         let (convention, budget) = (game.convention(), &self.options().budget);
@@ -44,9 +38,9 @@ impl Scheduler {
         {
             return Ok(found.map_err(Halt::from));
         }
-        let options = match self.options_of(game) {
+        let options = match game.position().options(self.solvers.method(), budget) {
             Ok(options) => options,
-            Err(halt) => return Ok(Err(halt)),
+            Err(stop) => return Ok(Err(stop.into())),
         };
         let answers = self.answers(&options, Question::Outcome(convention))?;
         let winning = options

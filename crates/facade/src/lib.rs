@@ -5,6 +5,8 @@
 pub mod diff;
 pub mod files;
 pub mod limits;
+pub mod play;
+pub mod solve;
 mod status;
 pub mod verify;
 

@@ -21,6 +21,16 @@ pub enum Move {
     To(String),
 }
 
+impl fmt::Display for Move {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Move::Step(step) => write!(f, "step {step}"),
+            Move::Heaps(heaps) => write!(f, "to {heaps:?}"),
+            Move::To(game) => write!(f, "to {game}"),
+        }
+    }
+}
+
 /// A position and who wins at its end. It prints as an expression that `modnim solve` reads.
 #[derive(Clone, Debug)]
 pub struct Game {

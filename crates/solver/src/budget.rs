@@ -66,6 +66,11 @@ impl Budget {
         }
     }
 
+    /// Whether it ends at some time.
+    pub fn has_deadline(&self) -> bool {
+        self.deadline.is_some()
+    }
+
     /// Stops all work on this budget and its clones, as Ctrl-C should.
     pub fn interrupt(&self) {
         self.stop(Undecided::Interrupted);

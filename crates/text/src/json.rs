@@ -93,10 +93,8 @@ pub fn solution(game: &Game, solution: &Solution) -> Value {
     if let Some(value) = solution.answer.ok().and_then(|answer| answer.grundy()) {
         object["grundy"] = value.into();
     }
-    if let Err(why) = solution.winning_moves {
-        object["reason"] = (solution.reason.clone())
-            .unwrap_or_else(|| why.to_string())
-            .into();
+    if let Some(why) = solution.why_undecided() {
+        object["reason"] = why.into();
     }
     object
 }

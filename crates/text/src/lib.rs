@@ -3,6 +3,7 @@
 mod board;
 pub mod json;
 pub mod line;
+pub mod listed;
 pub mod markdown;
 pub mod picture;
 pub mod play;

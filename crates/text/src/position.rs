@@ -4,7 +4,8 @@ use modnim_solver::{HeapGame, HeapRules, Kotzig, KotzigError, Undecided};
 
 use crate::board;
 
-/// A position that can be shown and played: a [`Cycle`] or a [`HeapGame`].
+/// A position that can be shown and played: a [`Cycle`], a [`HeapGame`], or any other
+/// as [`Listed`](crate::listed::Listed).
 pub trait Position: Clone {
     /// The board, in lines of at most `width` columns.
     fn draw(&self, width: usize) -> String;

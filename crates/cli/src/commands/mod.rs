@@ -11,6 +11,7 @@ pub mod prove;
 pub mod replay;
 pub mod report;
 pub mod results;
+pub mod rules;
 pub mod solve;
 pub mod table;
 pub mod verify;

@@ -1,13 +1,11 @@
 use std::io;
 
-use modnim_conjecture::{Game, Session};
-use modnim_report::play::Match;
-use modnim_solver::Undecided;
+use modnim_conjecture::Session;
+use modnim_facade::play::{Seat, name};
 use modnim_solver::strategy::Side;
 
-use crate::adviser::{Board, Solvable, advise, name};
 use crate::exit::{Exit, Status};
-use crate::run::Flags;
+use crate::run::{Flags, RulesFile};
 use crate::terminal::{self, note, say};
 
 /// Longer lines are hard to read, however wide the terminal is.
@@ -15,13 +13,17 @@ const WIDEST: usize = 100;
 
 /// Play a game against perfect play, with hints and undo
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  modnim play 'Γ(2,3;13)' --player second")]
+#[command(
+    after_help = "Example:\n  modnim play 'Γ(2,3;13)' --player second\n  modnim play 'mine(5,9)' --rules mine.toml"
+)]
 pub struct Arguments {
-    /// A game, such as 'Γ(2,3;20)', 'kotzig(2,3;20)' or 'modular_nim(3; 4,4)'
+    /// A game, such as 'Γ(2,3;20)', 'kotzig(2,3;20)' or 'wythoff(5,9)'; `modnim rules` lists them
     game: String,
     /// The side that you take
     #[arg(long, value_enum, default_value_t)]
     player: Player,
+    #[command(flatten)]
+    rules: RulesFile,
 }
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
@@ -34,18 +36,23 @@ enum Player {
 pub fn run(arguments: &Arguments, flags: &Flags) -> Exit {
     // With no progress bar and no handler, the prompt stays in view and Ctrl-C leaves at once.
     let mut session = Session::new(flags.unsharded()?.options())?;
-    let person = match arguments.player {
+    let side = match arguments.player {
         Player::First => Side::First,
         Player::Second => Side::Second,
     };
-    let start = session.game(&arguments.game)?;
-    if let Ok(game) = &start {
-        say(name(game, &arguments.game))?;
-    }
-    let end = match start.and_then(|game| Ok((Board::of(&game)?, game))) {
-        Ok((Board::Cycle(start), game)) => play(&mut session, &game, start, person)?,
-        Ok((Board::Heaps(start), game)) => play(&mut session, &game, start, person)?,
-        Err(why) => Err(why),
+    session.use_rules(arguments.rules.read()?);
+    let end = match session.game(&arguments.game)? {
+        Ok(game) => {
+            say(name(&game, &arguments.game))?;
+            let seat = Seat {
+                side,
+                width: terminal::width().min(WIDEST),
+                input: &mut io::stdin().lock(),
+                output: &mut io::stdout(),
+            };
+            seat.play(&mut session, &game)??
+        }
+        Err(why) => Err(why.to_string()),
     };
     session.finish()?;
     Ok(match end {
@@ -55,22 +62,4 @@ pub fn run(arguments: &Arguments, flags: &Flags) -> Exit {
             Status::Undecided
         }
     })
-}
-
-fn play<P: Solvable>(
-    session: &mut Session,
-    game: &Game,
-    start: P,
-    person: Side,
-) -> Exit<Result<(), Undecided>> {
-    Ok(advise(session, game, |winning_option| {
-        let terms = Match {
-            start,
-            convention: game.convention(),
-            person,
-            width: terminal::width().min(WIDEST),
-            winning_option,
-        };
-        terms.play(&mut io::stdin().lock(), &mut io::stdout())
-    })??)
 }

@@ -1,6 +1,6 @@
 //! Questions about one game or one family, as the command line puts them.
 
-use modnim_language::{Evaluator, Game, Halt, Move, Oracle, Point, Points, Position, Source};
+use modnim_language::{Evaluator, Game, Halt, Move, Oracle, Point, Points, Source};
 use modnim_prover::{Proof, Unproved};
 use modnim_solver::{Answer, Convention, Outcome, Question, Undecided};
 
@@ -18,8 +18,16 @@ pub struct Solution {
     pub answer: Result<Answer, Undecided>,
     /// The moves to P-positions, in increasing order.
     pub winning_moves: Result<Vec<Move>, Undecided>,
-    /// Where the rules led past a limit, if that is why something is undecided.
-    pub reason: Option<String>,
+    /// Where the rules led past a limit, if they did.
+    trouble: Option<String>,
+}
+
+impl Solution {
+    /// Why the answer or the winning moves are missing, if one is.
+    pub fn why_undecided(&self) -> Option<String> {
+        let why = self.winning_moves.as_ref().err()?;
+        Some(self.trouble.clone().unwrap_or_else(|| why.to_string()))
+    }
 }
 
 /// A statement that has only a game, with the ranges given.
@@ -85,7 +93,14 @@ impl Session {
             Question::Outcome(convention)
         };
         let solution = self.solution(game, question);
-        self.scheduler.end_table();
+        // In play the next question is about an option, and finds its work done.
+        match solution
+            .as_ref()
+            .is_ok_and(|found| found.winning_moves.is_ok())
+        {
+            true => self.scheduler.trim(),
+            false => self.scheduler.end_table(),
+        }
         solution
     }
 
@@ -97,7 +112,7 @@ impl Session {
             Ok(_) => Ok(Vec::new()),
             Err(halt) => Err(halt.clone()),
         };
-        let reason = match &winning {
+        let trouble = match &winning {
             Err(Halt::Unproved(error)) => Some(error.message.clone()),
             _ => None,
         };
@@ -106,21 +121,8 @@ impl Session {
             winning_moves: self
                 .undecided(winning)?
                 .map(|options| game.moves_to(options)),
-            reason,
+            trouble,
         })
-    }
-
-    /// The games one move away from `game`, each with its move. The inner error is a limit.
-    pub fn options(&self, game: &Game) -> Result<Result<Vec<(Move, Game)>, Undecided>, Diagnostic> {
-        let named = |option: Position| {
-            let left = game.with_position(option.clone());
-            (game.moves_to(vec![option]).swap_remove(0), left)
-        };
-        let options = self.undecided(self.scheduler.options_of(game))?;
-        Ok(options.map(|mut options| {
-            options.sort_by(Position::by_coordinates);
-            options.into_iter().map(named).collect()
-        }))
     }
 
     /// Tells a limit from a fault in the rules.
