@@ -24,14 +24,17 @@ mod rules;
 mod sequence;
 mod surd;
 mod syntax;
+#[cfg(test)]
+mod testing;
 mod token;
+mod types;
 mod typeset;
 mod value;
 mod watch;
 
 pub use datum::Datum;
 pub use error::{Error, Span, nearest};
-pub use eval::{Evaluator, Explanation, Settled};
+pub use eval::{Evaluator, Explanation, Memos, Settled};
 pub use game::{Game, Move};
 pub use modnim_solver::Position;
 pub use oracle::{Census, Halt, Oracle, Proved};
@@ -40,5 +43,6 @@ pub use program::{Program, Source, Uses};
 pub use rules::{NAMED_GAMES, NamedGame};
 pub use syntax::Expr;
 pub use token::is_latex_command;
+pub use types::Kind;
 pub use typeset::{Math, Notation, Piece, Sign, Typesetter};
 pub use watch::{Remark, Sightings, Watch};

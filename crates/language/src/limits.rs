@@ -7,6 +7,8 @@ pub(crate) const HEIGHT: usize = 2_000;
 /// Parameters, definitions, and the arguments of one definition.
 pub(crate) const NAMES: usize = 1_000;
 /// Calls of definitions inside one another.
+pub(crate) const CHAIN: usize = 1_000_000;
+/// Those of them that are on the stack together.
 pub(crate) const RECURSION: usize = 10_000;
 /// Operators in progress across all those calls, which bounds the stack.
 pub(crate) const DEPTH: usize = 100_000;

@@ -87,7 +87,6 @@ impl Surd {
     }
 
     /// `[a, b, d, c]` for (a + b√d) / c.
-    #[allow(dead_code)]
     pub(crate) fn parts(self) -> [i128; 4] {
         [self.whole, self.roots, self.radicand, self.below]
     }

@@ -3,11 +3,13 @@
 //! The same code runs in a proof, on numbers that are linear in the parameter; `piece` says how.
 
 mod arithmetic;
+mod calls;
 mod explain;
 mod folds;
 mod games;
 mod integers;
 mod lists;
+mod memo;
 mod piece;
 mod play;
 mod roots;
@@ -17,12 +19,12 @@ mod totals;
 
 use std::sync::Arc;
 
-use foldhash::HashMap;
 use modnim_solver::strategy::{Victory, View};
 use modnim_solver::{Answer, Outcome, Question, Undecided};
 use smallvec::SmallVec;
 
 pub use explain::Explanation;
+pub use memo::Memos;
 pub(crate) use rules::{InARule, evaluate_in, list_options};
 pub use settle::Settled;
 
@@ -30,12 +32,13 @@ use crate::builtin::Function;
 use crate::datum::Datum;
 use crate::error::{Error, Span};
 use crate::game::Game;
-use crate::limits::{DEPTH, RECURSION, WORK, descend};
+use crate::limits::{DEPTH, WORK, descend};
 use crate::oracle::{Halt, Oracle};
 use crate::program::Program;
 use crate::rules::Instance;
 use crate::surd::Surd;
 use crate::syntax::{Connective, Expr, Node};
+use crate::types::{self, Kind};
 use crate::value::Value;
 use crate::watch::{Sightings, Watch};
 
@@ -43,9 +46,6 @@ type Evaluated<T = Value> = Result<T, Halt>;
 
 /// How much work is done between two looks at the clock.
 const POLL: u64 = 1024;
-/// Calls are remembered from this depth on, which only a recursion reaches.
-const DEEP: usize = 8;
-const MOST_REMEMBERED: usize = 1 << 18;
 
 /// Evaluates the expressions of one [`Program`], at one point after another.
 pub struct Evaluator<'a> {
@@ -57,8 +57,8 @@ pub struct Evaluator<'a> {
     frame: usize,
     /// The values at this point of definitions without arguments.
     constants: Vec<Option<Value>>,
-    /// The values at this point of deep calls, so that a recurrence takes linear time.
-    remembered: HashMap<(usize, SmallVec<[i64; 2]>), Value>,
+    loan: memo::Loan,
+    unwinding: calls::Unwinding,
     /// The last answer at this point, which the table and the claim both ask for.
     answered: Option<(Arc<Game>, Question, Answer)>,
     calls: usize,
@@ -89,7 +89,8 @@ impl<'a> Evaluator<'a> {
             locals: Vec::new(),
             frame: 0,
             constants: vec![None; program.definitions.len()],
-            remembered: HashMap::default(),
+            loan: memo::Loan::default(),
+            unwinding: calls::Unwinding::No,
             answered: None,
             calls: 0,
             depth: 0,
@@ -119,7 +120,7 @@ impl<'a> Evaluator<'a> {
 
     fn forget(&mut self) {
         self.constants.fill_with(|| None);
-        self.remembered.clear();
+        self.loan.memo.passing.clear();
         self.answered = None;
         (self.work, self.next_poll) = (0, POLL);
     }
@@ -150,6 +151,10 @@ impl<'a> Evaluator<'a> {
         // A definition that `where` or the table has used would not be looked at again.
         if watch.reaches_definitions {
             self.forget();
+            let address = std::ptr::from_ref(watch).addr();
+            if std::mem::replace(&mut self.loan.memo.watch, address) != address {
+                self.loan.memo.lasting.clear();
+            }
         }
         (self.watch, self.seen) = (Some(watch), Sightings::default());
         let truth = self.truth(claim);
@@ -193,7 +198,12 @@ impl<'a> Evaluator<'a> {
         }
         self.next_poll = self.work + POLL;
         if self.work > WORK {
-            return Err(too_much_work(span));
+            // With room to remember more, it might have taken less.
+            let memo = &self.loan.memo;
+            return Err(match memo.passing.is_cramped || memo.lasting.is_cramped {
+                true => Undecided::Memory.into(),
+                false => too_much_work(span),
+            });
         }
         Ok(self.poll()?)
     }
@@ -227,7 +237,7 @@ impl<'a> Evaluator<'a> {
     ) -> Evaluated<T> {
         self.depth += 1;
         let value = match self.depth {
-            DEPTH.. => Err(runaway(span)),
+            DEPTH.. => Err(self.runaway(span)),
             depth if depth.is_multiple_of(8) => descend(|| level(self)),
             _ => level(self),
         };
@@ -291,47 +301,6 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn call(&mut self, index: usize, arguments: &'a [Expr], span: Span) -> Evaluated {
-        let Some(body) = &self.program.definitions[index].body else {
-            return Err(Error::new(span, "this name was never defined").into());
-        };
-        // An argument may bind variables of its own, so none is pushed until all are known.
-        let mut values = SmallVec::<[Value; 4]>::new();
-        for argument in arguments {
-            values.push(self.eval(argument)?);
-        }
-        let integer = |value: &Value| Datum(value.clone()).integer();
-        let key = (self.calls >= DEEP)
-            .then(|| Some((index, values.iter().map(integer).collect::<Option<_>>()?)))
-            .flatten();
-        if let Some(value) = key.as_ref().and_then(|key| self.remembered.get(key)) {
-            return Ok(value.clone());
-        }
-        if self.calls >= RECURSION {
-            return Err(runaway(span));
-        }
-        self.spend(1, span)?;
-
-        let outer = std::mem::replace(&mut self.frame, self.locals.len());
-        self.locals.extend(values);
-        self.calls += 1;
-        let value = self.eval(body);
-        self.calls -= 1;
-        self.locals.truncate(self.frame);
-        self.frame = outer;
-
-        let value = value?;
-        if arguments.is_empty() {
-            self.constants[index] = Some(value.clone());
-        } else if let Some(key) = key.filter(|_| !value.is_list()) {
-            if self.remembered.len() == MOST_REMEMBERED {
-                self.remembered.clear();
-            }
-            self.remembered.insert(key, value.clone());
-        }
-        Ok(value)
-    }
-
     fn builtin(&mut self, function: Function, arguments: &'a [Expr], span: Span) -> Evaluated {
         use Function::*;
         match function {
@@ -358,36 +327,13 @@ impl<'a> Evaluator<'a> {
 
 #[cold]
 fn mismatch(span: Span, wanted: &str, found: &Value) -> Halt {
-    let hint = match (wanted, found) {
-        (_, Value::Fraction(..)) if wanted == "an integer" => {
-            "round it with `floor`, `ceil` or `div`, or leave the point out with `where`"
-        }
-        (_, Value::Surd(_)) if wanted != "a condition" => "round it with `floor` or `ceil`",
-        ("a condition", Value::Game(_) | Value::Family(_)) => "write `P(g)` or `N(g)`",
-        ("a condition", _) => "compare it with something, as in `n mod 2 == 1`",
-        ("a game", _) => {
-            "a game is written like `Γ(1, 2; n)` or `modular_nim(m; a, b)`; a number goes under `value`"
-        }
-        ("a list", _) => "a list is written like `1..9`, `[1, 8, 7]` or `{1, 3}`",
-        (_, Value::Game(_) | Value::Family(_)) => {
-            "ask something of the game: `P(g)`, `grundy(g)`, `g ≅ h`"
-        }
-        (_, Value::Truth(_)) => "write `if c then 1 else 0` to count a condition",
-        (_, Value::Best) => "`best` can only be the move that `play` gives",
-        _ => "take one item with `h[1]`, or combine them with `sum(h)`, `max(h)` or `len(h)`",
-    };
-    let message = format!("expected {wanted}, found {}", found.kind());
-    Error::new(span, message).hint(hint).into()
-}
-
-#[cold]
-fn runaway(span: Span) -> Halt {
-    let error = Error::new(span, "the recursion does not end");
-    error
-        .hint(format!(
-            "check its base case; the limit is {RECURSION} calls inside one another"
-        ))
-        .into()
+    let error = types::mismatch(span, wanted, Kind::of(found), &found.kind());
+    match (wanted, found) {
+        ("a condition" | "a game" | "a list", _) => error,
+        (_, Value::Surd(_)) => error.hint("round it with `floor` or `ceil`"),
+        _ => error,
+    }
+    .into()
 }
 
 #[cold]
