@@ -11,7 +11,6 @@ const DEFINITIONS: &[(&str, &str)] = &[
     ("same_as(x)", "x"),
     ("pair(x, y)", "[x, y]"),
     ("fold(k, x)", "if k <= 0 then x else fold(k - 1, x)"),
-    ("nest(k, x)", "if k == 0 then 0 else nest(k - 1, [x, 1, x])"),
     ("then_true(c)", "c or true"),
     ("then_false(c)", "c and false"),
     ("is_even(k)", "k == 0 or is_odd(k - 1)"),
@@ -32,7 +31,7 @@ fn well_typed_claims_pass() {
     let file = File::new(RANGES, DEFINITIONS, &[]);
     for claim in [
         "same_as(n) == 2 and same_as(true) and P(same_as(nim(h))) and len(same_as(h)) == 2",
-        "fold(3, true) and fold(3, n) > 1 and nest(3, n) == 0 and is_even(n)",
+        "fold(3, true) and fold(3, n) > 1 and is_even(n)",
         "P(Γ(s, h, 1; n)) and sum(h, s, 1) > 0 and n ≡ h, 1 (mod 3)",
         "pair(1, true)[2] and pair(1, [2])[2][1] > pair(1, true)[1]",
         "all(p in [[1, [2]], [2, []]]: sum(p[2]) > p[1])",
@@ -107,6 +106,16 @@ fn every_part_of_a_file_is_checked() {
         with_play("if turn < 99 then 1 else free(1)").unwrap(),
         "free(1)"
     );
+}
+
+#[test]
+fn types_that_grow_without_end_are_left_to_evaluation() {
+    let nest = (
+        "nest(k, x)",
+        "if k == 0 then x else [nest(k - 1, [x, 1, x])]",
+    );
+    let file = File::new(&[], &[nest], &[]);
+    assert_eq!(refusal(&file, "len([nest(3, 1)]) == 1"), None);
 }
 
 #[test]
