@@ -3,10 +3,9 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use foldhash::{HashMap, HashSet};
-use modnim_solver::{Budget, Convention, Reservation};
+use modnim_solver::{Budget, Convention, Position, Reservation};
 use smallvec::SmallVec;
 
-use crate::game::Position;
 use crate::sequence::{Items, Selection};
 use crate::value::Value;
 use crate::watch::Sightings;
