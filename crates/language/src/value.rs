@@ -35,10 +35,6 @@ impl Value {
         Value::List(items.into_iter().map(Value::Integer).collect())
     }
 
-    pub(crate) fn is_list(&self) -> bool {
-        matches!(self, Value::List(_) | Value::Sequence(_))
-    }
-
     /// What it is, for messages.
     pub(crate) fn kind(&self) -> String {
         match self {

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use modnim_language::{Error, Span};
+use modnim_language::{Error, Kind, Span};
 
 use super::texts::Texts;
-use super::{Conjecture, compile, read_text};
+use super::{Conjecture, Subject, compile, read_text};
 use crate::diagnostic::Diagnostic;
 use crate::file::{self, Origin};
 use crate::statement::{Slot, Statement};
@@ -56,10 +56,14 @@ impl Rules {
     }
 
     /// Parses `statement`, with these rules and definitions in place of its own.
-    pub fn conjecture(&self, mut statement: Statement) -> Result<Conjecture, Diagnostic> {
+    pub fn conjecture(&self, statement: Statement) -> Result<Conjecture, Diagnostic> {
+        Conjecture::compile(self.texts(statement))
+    }
+
+    fn texts(&self, mut statement: Statement) -> Texts {
         statement.rules.clone_from(&self.statement.rules);
         (statement.definitions).clone_from(&self.statement.definitions);
-        Conjecture::compile(Texts::new(statement, self.origin.clone()))
+        Texts::new(statement, self.origin.clone())
     }
 
     /// The table of `expression`, a game or a number, over `ranges` wherever `hypothesis` is true.
@@ -75,13 +79,13 @@ impl Rules {
             ranges: ranges.to_vec(),
             ..Statement::default()
         };
-        let as_a_game = self.conjecture(statement.clone())?;
-        let source = as_a_game.texts.source(Slot::Game);
-        let parsed = source.and_then(|source| as_a_game.program.parse(source).ok());
-        if parsed.is_some_and(|expr| expr.is_game()) {
-            return Ok(as_a_game);
+        let parsed = compile::parse_all(self.texts(statement.clone()))?;
+        if let Subject::Game(expr) = &parsed.subject {
+            let kind = parsed.program.kind(&parsed.ranges, expr);
+            if kind.map_err(|error| parsed.texts.relay(&error))? != Some(Kind::Game) {
+                statement.value = statement.game.take();
+            }
         }
-        statement.value = statement.game.take();
         self.conjecture(statement)
     }
 

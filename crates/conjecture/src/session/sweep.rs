@@ -3,7 +3,9 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use modnim_engine::{Asker, Needs, Shard};
-use modnim_language::{Datum, Evaluator, Halt, Oracle, Point, Points, Position, Sightings, Watch};
+use modnim_language::{
+    Datum, Evaluator, Halt, Memos, Oracle, Point, Points, Position, Sightings, Watch,
+};
 use modnim_solver::strategy::{Side, Victory};
 use modnim_solver::{Answer, Budget, Outcome};
 use rayon::prelude::*;
@@ -110,6 +112,7 @@ pub(super) struct Sweep<'c> {
     conjecture: &'c Conjecture,
     watch: Option<&'c Watch<'c>>,
     supply: Mutex<Supply<'c>>,
+    memos: Memos,
     batch: Vec<Stretch>,
     size: usize,
 }
@@ -124,6 +127,7 @@ impl<'c> Sweep<'c> {
                 stretches: 0,
                 ended: false,
             }),
+            memos: Memos::default(),
             batch: Vec::new(),
             size: FIRST_BATCH,
         }
@@ -173,14 +177,14 @@ impl<'c> Sweep<'c> {
             self.watch,
             session.scheduler.options().shard,
         );
-        let supply = &self.supply;
+        let (supply, memos) = (&self.supply, &self.memos);
         let work = |stretch: &mut Stretch| {
             let asker = session.scheduler.asker();
             if stretch.number.is_none() {
                 stretch.visits.clear();
                 lock(supply).fill(stretch, length, conjecture, &asker);
             }
-            let mut evaluator = Evaluator::new(&conjecture.program, &asker);
+            let mut evaluator = Evaluator::new(&conjecture.program, &asker).remembering(memos);
             for (place, visit) in stretch.visits.iter_mut().enumerate() {
                 if matches!(visit.finding, Err(Halt::Pending)) {
                     visit.finding = find(
