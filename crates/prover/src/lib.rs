@@ -1,4 +1,5 @@
-//! Settles Kotzig's Nim for every n, and writes certificates for `modnim-checker`.
+//! Settles games for all sizes, and writes certificates for `modnim-checker`: Kotzig's Nim with a
+//! [`Prover`], heap games by [`numerals`], and games on one heap by [`windows`].
 //!
 //! Nothing here has to be trusted: every [`Theorem`](modnim_checker::Theorem) that comes out was
 //! made by the checker, from the text of a certificate.
@@ -18,14 +19,17 @@
 
 mod automaton;
 mod certificate;
+mod checking;
 mod concrete;
 mod error;
 mod family;
 mod fixed;
 mod laps;
 mod marks;
+pub mod numerals;
 mod prover;
 mod same;
+pub mod windows;
 mod words;
 
 pub use concrete::{Reduced, reduce};

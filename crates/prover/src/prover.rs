@@ -9,6 +9,7 @@ use modnim_solver::{Budget, Convention, Question, Undecided};
 
 use crate::automaton::Numbering;
 use crate::certificate::{self, Class, Heading, Reduction};
+use crate::checking::within;
 use crate::concrete::{Effort, cheapest};
 use crate::family::{self, Divided, constant};
 use crate::laps::{self, OneWay};
@@ -181,27 +182,13 @@ impl Prover {
         Ok(slot.solved.get_or_init(|| Solved { line, theorem }).clone())
     }
 
-    /// Runs the checker. It takes its memory as one sum, so it is offered a little first and more
-    /// if it runs out, which leaves the rest to other threads.
     fn check(&self, certificate: &str, budget: &Budget) -> Result<Arc<Theorem>, Unproved> {
-        let mut wanted = certificate.len().saturating_mul(256).max(16 << 20);
-        loop {
-            let memory = wanted.min(budget.memory_left());
-            let _held = budget.reserve(memory)?;
-            let stop = &|| budget.check().is_err();
-            return match self.checker.check(certificate, &Limits { memory, stop }) {
-                Ok(theorem) => Ok(Arc::new(theorem)),
-                Err(CheckError::OutOfMemory) if memory == wanted => {
-                    wanted = wanted.saturating_mul(8);
-                    continue;
-                }
-                Err(CheckError::OutOfMemory) => Err(Undecided::Memory.into()),
-                Err(CheckError::Stopped) => {
-                    Err(budget.check().err().unwrap_or(Undecided::Time).into())
-                }
-                Err(refusal) => Err(Unproved::Refused(refusal)),
-            };
-        }
+        let wanted = certificate.len().saturating_mul(256).max(16 << 20);
+        let check = |limits: &Limits| self.checker.check(certificate, limits);
+        let verdict = within(budget, wanted, &check, |error| {
+            *error == CheckError::OutOfMemory
+        })?;
+        verdict.map(Arc::new).map_err(Unproved::Refused)
     }
 }
 
