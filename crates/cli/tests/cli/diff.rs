@@ -284,6 +284,23 @@ fn a_changed_verdict_is_never_only_added() {
     }
 }
 
+#[test]
+fn a_grundy_sequence_and_its_rules_are_reviewed() {
+    let file =
+        "game = 'take(n)'\nrange.n = '0..5'\n[rules]\n'take(n)' = ['take(n - 1)', 'take(n - 2)']";
+    edited(file, "0..5", "0..44")
+        .prints(CALM)
+        .prints("39 points added");
+    edited(file, "n - 2", "n - 4")
+        .prints(ALARM)
+        .prints("Rule changed")
+        .prints("~~`2)`~~ **`4)`**")
+        .prints("`n=2: N, grundy 2 → P, grundy 0`");
+    tampered(file, "0 1 2 0 1 2", "0 1 2 0 1 3")
+        .prints(ALARM)
+        .prints("1 value changed: `n=5: N, grundy 2 → N, grundy 3`");
+}
+
 fn git(project: &Project, arguments: &[&str]) {
     let mut git = project.program("git");
     git.args([

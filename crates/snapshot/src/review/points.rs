@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use modnim_conjecture::{Conjecture, Session, Statement};
+use modnim_conjecture::{Conjecture, Diagnostic, Session, Statement};
 
 use modnim_text::verdict::hindrance;
 
@@ -12,11 +12,12 @@ const MOST_BYTES: usize = 256 << 20;
 
 /// Each point that meets the hypothesis, as `a=2 n=23`; or why they cannot be listed.
 pub(super) fn points(statement: &Statement, session: &mut Session) -> Result<Vec<String>, String> {
-    let table = table(statement)?;
+    let why = |error: Diagnostic| error.message().to_owned();
+    let conjecture = Conjecture::new(statement.clone()).map_err(why)?;
     let (mut points, mut bytes) = (Vec::new(), 0);
     let mut is_too_long = false;
-    let report = session.tabulate(&table, |row| {
-        let point = table.describe(row.point);
+    let obstacle = session.points(&conjecture, &mut |point| {
+        let point = conjecture.describe(point);
         bytes += point.len();
         points.push(point);
         is_too_long = points.len() > MOST_POINTS || bytes > MOST_BYTES;
@@ -25,24 +26,11 @@ pub(super) fn points(statement: &Statement, session: &mut Session) -> Result<Vec
             false => ControlFlow::Continue(()),
         }
     });
-    match report.map_err(|error| error.message().to_owned())?.obstacle {
+    match obstacle.map_err(why)? {
         _ if is_too_long => Err("there are too many".to_owned()),
-        Some(obstacle) => Err(hindrance(&table, &obstacle)),
+        Some(obstacle) => Err(hindrance(&conjecture, &obstacle)),
         None => Ok(points),
     }
-}
-
-/// A table with the same points, and with no game to solve if the points do not depend on it.
-fn table(statement: &Statement) -> Result<Conjecture, String> {
-    let mut plain = statement.clone();
-    (plain.claim, plain.prove, plain.strategy) = (Some("0 == 0".to_owned()), None, None);
-    let full = Conjecture::new(plain.clone()).map_err(|error| error.message().to_owned())?;
-    (plain.game, plain.value) = (None, None);
-    // This fails if anything speaks of the game or the value, and loses the parameter of a `±`.
-    let idle = Conjecture::new(plain).ok();
-    Ok(idle
-        .filter(|idle| idle.parameters() == full.parameters())
-        .unwrap_or(full))
 }
 
 /// `point` with its parameters in the order of their names, so that reordered ranges match.

@@ -85,7 +85,7 @@ fn lost_proofs(old: &Statement, new: &Statement, session: &mut Session) -> Optio
     };
     let [before, after] = [old, new].map(|statement| {
         let mut others = statement.clone();
-        others.hypothesis = None;
+        (others.hypothesis, others.prove) = (None, None);
         for (_, range) in others
             .ranges
             .iter_mut()

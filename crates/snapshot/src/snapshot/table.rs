@@ -231,7 +231,7 @@ impl<'a> Tabulator<'a> {
 /// The row's term of a Grundy sequence. The games that format 1 knew keep their layouts.
 fn in_sequence(row: Row) -> Option<u32> {
     match row.entry {
-        Entry::Answer(answer) if false && row.on_heaps => answer.grundy(),
+        Entry::Answer(answer) if row.in_sequence => answer.grundy(),
         _ => None,
     }
 }

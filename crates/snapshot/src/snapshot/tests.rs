@@ -251,3 +251,102 @@ fn a_file_cut_anywhere_is_refused_or_says_something_else() {
         }
     }
 }
+
+/// Files of format 2 that stay as they are.
+const SEQUENCE: &str = include_str!("../../tests/v2/sequence.snap");
+const RULES: &str = include_str!("../../tests/v2/rules.snap");
+
+#[test]
+fn a_game_on_one_heap_locks_in_its_grundy_sequence() {
+    let kayles = |range| round_trip(&format!("game = 'octal(0.77; n)'\nrange.n = '{range}'"));
+    assert_eq!(kayles("0..24"), body(SEQUENCE));
+    assert!(kayles("19..21").ends_with("n=19: N, grundy 2\nn=20..21: grundy 1 4\n"));
+    assert!(kayles("0..4 by 2").starts_with("modnim snapshot 1\n"));
+    let sequence = round_trip("game = 'subtraction(a; n)'\nrange.a = '1..2'\nrange.n = '0..3'");
+    assert!(sequence.ends_with("a=1 n=0..3: grundy 0 1 0 1\na=2 n=0..3: grundy 0 0 1 1\n"));
+}
+
+#[test]
+fn a_long_sequence_ends_in_a_checksum_of_the_rest() {
+    let [one, other] = [3, 5].map(|last| {
+        let file = "game = 'subtraction(1, 2; n)'\nrange.n = '0..49999'";
+        let conjecture = Conjecture::parse("test.toml", file).unwrap();
+        let mut recorder = Recorder::new(&conjecture);
+        let report = Session::new(Options::default())
+            .unwrap()
+            .tabulate(&conjecture, |row| {
+                let entry = Entry::Answer(Answer::Grundy(last));
+                let mut row = row;
+                if row.point[0].integer() == Some(49_999) {
+                    row.entry = &entry;
+                }
+                recorder.push(row);
+                ControlFlow::Continue(())
+            });
+        Snapshot::parse(&recorder.finish(&report.unwrap()))
+            .unwrap()
+            .table
+            .unwrap()
+    });
+    assert_eq!((one.rows().count(), one.rest.unwrap().lines), (40_000, 500));
+    assert!(one.text == other.text && one.rest != other.rest);
+}
+
+#[test]
+fn rules_are_part_of_the_statement_in_any_order() {
+    let [one, two] = [
+        "'one(n)' = 'one(n - 1)'",
+        "'two(x, y)' = ['two(x - 1, y)', 'one(x + y)']",
+    ];
+    let file = |rules: [&str; 2]| {
+        format!(
+            "game = 'two(x, 1)'\nrange.x = '0..2'\n[rules]\n{}",
+            rules.join("\n")
+        )
+    };
+    assert_eq!(round_trip(&file([two, one])), body(RULES));
+    assert_eq!(round_trip(&file([one, two])), body(RULES));
+    let edited = Conjecture::parse("test.toml", &file([one, two]).replace("n - 1", "n - 2"));
+    let behind = Snapshot::parse(RULES)
+        .unwrap()
+        .is_behind(edited.unwrap().statement());
+    assert!(
+        behind
+            .unwrap()
+            .contains("-option:  one(n - 1)\n+option:  one(n - 2)")
+    );
+}
+
+#[test]
+fn damage_to_format_2_is_named_with_its_line() {
+    for (text, from, to, message) in [
+        (
+            RULES,
+            "snapshot 2",
+            "snapshot 1",
+            "line 4: what follows is more",
+        ),
+        (
+            SEQUENCE,
+            "snapshot 2",
+            "snapshot 1",
+            "line 4: what follows is more",
+        ),
+        (SEQUENCE, "20..24", "20..25", "line 14: expected a row"),
+        (
+            SEQUENCE,
+            "grundy 1 4",
+            "grundy 1 -4",
+            "line 14: expected a row",
+        ),
+        (
+            SEQUENCE,
+            "checked: 25",
+            "checked: 26",
+            "line 14: the table has 25",
+        ),
+    ] {
+        let error = Snapshot::parse(&text.replace(from, to)).unwrap_err();
+        assert!(error.to_string().starts_with(message), "{to}: {error}");
+    }
+}
