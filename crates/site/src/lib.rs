@@ -1,4 +1,5 @@
 //! What a folder of conjecture files shows: as a site, and as one page of results.
 
+pub mod publish;
 pub mod results;
 pub mod site;

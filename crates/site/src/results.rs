@@ -1,19 +1,18 @@
-//! What a corpus proves, checks and refutes, as a page of Markdown.
+//! What a corpus proves, checks and refutes, as a page of Markdown or a LaTeX document.
 
 use std::fmt::Write;
 
 use modnim_conjecture::{Conjecture, Status, Verdict};
-
 use modnim_snapshot::snapshot::Snapshot;
 use modnim_text::markdown::{code, text};
-use modnim_text::verdict::counted;
+use modnim_text::theorem::{self, Conclusion, Math, Piece, Theorem};
 
 /// Each verdict with its heading and its meaning.
 const SECTIONS: [(Verdict, &str, &str); 4] = [
     (
         Verdict::Proved,
         "Proved",
-        "true for every value of one parameter, by a checked certificate",
+        "true for all the values that it names, by a checked certificate",
     ),
     (
         Verdict::Holds,
@@ -37,172 +36,193 @@ const INTRODUCTION: &str = "\
 
 <!-- `modnim results` writes this page from the snapshots. -->
 
-P means that the second player wins, and N the first. A range `lo..hi` includes both ends. Each title links to its
-conjecture file, which has notes on it. A statement is *published* as a theorem or a conjecture, or
-*computed*: then it is our own, and a source only says where the question comes from.
+Each title links to its conjecture file, which has notes on it. A statement is *published* as a theorem or a
+conjecture, or *computed*: then it is our own, and a source only says where the question comes from. Variables between
+bounds are integers, and the games and symbols are explained [at the end](#notation).
 ";
 
+/// The results that a folder of snapshots holds.
+#[derive(Debug, Default)]
+pub struct Results {
+    theorems: Vec<Theorem>,
+    unsettled: Vec<(String, String)>,
+}
+
+/// What a snapshot says of its statement.
+pub(crate) fn conclusion(snapshot: &Snapshot) -> Conclusion {
+    let mut conclusion = Conclusion::new(snapshot.verdict, snapshot.checked);
+    conclusion.counterexample = snapshot.counterexample.clone();
+    conclusion.remarks = snapshot
+        .best
+        .iter()
+        .chain(&snapshot.remarks)
+        .cloned()
+        .collect();
+    conclusion
+}
+
 /// The page for `snapshots`, each with its name, such as `kotzig/steps-1-3`. Its links lead from a
-/// folder beside `conjectures/`.
+/// folder beside `conjectures/`. It takes each snapshot's word for what its file says.
 pub fn page(snapshots: &[(String, Snapshot)]) -> String {
-    let (mut contents, mut body) = (String::new(), String::new());
-    for (verdict, heading, meaning) in SECTIONS {
-        let mut members: Vec<_> = snapshots
-            .iter()
-            .filter(|(_, snapshot)| snapshot.verdict == verdict)
-            .collect();
-        if members.is_empty() {
-            continue;
-        }
-        members.sort_by_key(|(name, _)| (folder(name), name));
-        let anchor = heading.to_lowercase();
-        let _ = writeln!(
-            contents,
-            "| [{heading}](#{anchor}) | {} | {meaning} |",
-            members.len()
+    let mut results = Results::default();
+    for (name, snapshot) in snapshots {
+        results.add(
+            name,
+            snapshot,
+            Conjecture::new(snapshot.statement.clone()).ok().as_ref(),
         );
-        let _ = writeln!(body, "\n## {heading}");
-        for group in members.chunk_by(|a, b| folder(&a.0) == folder(&b.0)) {
-            body += &self::group(group);
-        }
     }
-    format!("{INTRODUCTION}\n| verdict | files | meaning |\n| --- | ---: | --- |\n{contents}{body}")
+    results.markdown()
 }
 
-fn folder(name: &str) -> &str {
-    name.rsplit_once('/').map_or("", |(folder, _)| folder)
+impl Results {
+    /// Adds a snapshot, with its conjecture `file` if that can be read. Its verdict counts only if
+    /// the file still has its statement.
+    pub fn add(&mut self, name: &str, snapshot: &Snapshot, file: Option<&Conjecture>) {
+        let why = match file {
+            Some(file) if snapshot.is_behind(file.statement()).is_none() => {
+                return self
+                    .theorems
+                    .push(Theorem::new(name, file, Some(&conclusion(snapshot))));
+            }
+            Some(_) => "its snapshot does not match it",
+            None => "its file is missing or has an error",
+        };
+        self.unsettled.push((name.to_owned(), why.to_owned()));
+    }
+
+    /// The names of the snapshots whose verdicts do not count, each with the reason.
+    pub fn unsettled(&self) -> &[(String, String)] {
+        &self.unsettled
+    }
+
+    fn with(&self, verdict: Verdict) -> Vec<&Theorem> {
+        let all = self.theorems.iter();
+        let mut members = Vec::from_iter(all.filter(|theorem| theorem.verdict == Some(verdict)));
+        members.sort_by_key(|&theorem| (folder(theorem), &theorem.name));
+        members
+    }
+
+    /// A document for pdfLaTeX, with what is proved first.
+    pub fn latex(&self) -> String {
+        let sections = SECTIONS
+            .iter()
+            .flat_map(|&(verdict, ..)| self.with(verdict));
+        theorem::document(&Vec::from_iter(sections.cloned()))
+    }
+
+    /// A page whose links lead from a folder beside `conjectures/`.
+    pub fn markdown(&self) -> String {
+        let (mut contents, mut body) = (String::new(), String::new());
+        let mut section = |heading: &str, count: usize, meaning: &str, entries: String| {
+            if count > 0 {
+                let anchor = heading.to_lowercase();
+                let _ = writeln!(contents, "| [{heading}](#{anchor}) | {count} | {meaning} |");
+                let _ = write!(body, "\n## {heading}\n{entries}");
+            }
+        };
+        for (verdict, heading, meaning) in SECTIONS {
+            let members = self.with(verdict);
+            let groups = members.chunk_by(|a, b| folder(a) == folder(b));
+            section(heading, members.len(), meaning, groups.map(group).collect());
+        }
+        let unsettled = self.unsettled.iter();
+        let unsettled = unsettled.map(|(name, why)| format!("- {}: {why}.\n", link(name, name)));
+        section(
+            "Unsettled",
+            self.unsettled.len(),
+            "no verdict is known until `modnim verify --accept` has run on it",
+            format!("\n{}", String::from_iter(unsettled)),
+        );
+        body += "\n## Notation\n\n";
+        for notation in theorem::notation(&self.theorems) {
+            let _ = writeln!(body, "- {}", markdown(&notation.meaning));
+        }
+        format!(
+            "{INTRODUCTION}\n| verdict | files | meaning |\n| --- | ---: | --- |\n{contents}{body}"
+        )
+    }
 }
 
-/// The snapshots of one folder, under their source if they share one.
-fn group(members: &[&(String, Snapshot)]) -> String {
-    let mut group = match folder(&members[0].0) {
+fn folder(theorem: &Theorem) -> &str {
+    theorem
+        .name
+        .rsplit_once('/')
+        .map_or("", |(folder, _)| folder)
+}
+
+/// The statements of one folder, under their source if they share one.
+fn group(members: &[&Theorem]) -> String {
+    let mut group = match folder(members[0]) {
         "" => "\n".to_owned(),
         folder => format!("\n### {}\n\n", text(folder)),
     };
-    let sources = || {
-        members
-            .iter()
-            .map(|(_, snapshot)| snapshot.statement.source.as_deref())
-    };
-    let shared = sources()
-        .next()
-        .flatten()
-        .filter(|&first| sources().all(|source| source == Some(first)));
-    if let Some(source) = shared {
+    let is_shared = members.iter().all(|it| it.source == members[0].source);
+    if let Some(source) = members[0].source.as_ref().filter(|_| is_shared) {
         let _ = writeln!(group, "Source: {}.\n", text(source));
     }
-    for (name, snapshot) in members {
-        let statement = &snapshot.statement;
-        let title = statement.title.as_deref().filter(|title| !title.is_empty());
-        let status = statement.status.map(|status| match status {
+    for theorem in members {
+        let status = theorem.status.map(|status| match status {
             Status::Computed => status.to_string(),
             _ => format!("published {status}"),
         });
-        let source = statement.source.as_deref().filter(|_| shared.is_none());
-        let about: Vec<String> = status.into_iter().chain(source.map(text)).collect();
-        let about = match about.join("; ") {
+        let source = theorem.source.as_deref().filter(|_| !is_shared);
+        let about = match Vec::from_iter(status.into_iter().chain(source.map(text))).join("; ") {
             about if about.is_empty() => about,
             about => format!(" ({about})"),
         };
-        let _ = writeln!(
-            group,
-            "- **[{}](../conjectures/{}.toml)**{about}\\\n  {}\\\n  {}",
-            text(title.unwrap_or(name)),
-            in_a_link(name),
-            claim(snapshot),
-            extent(snapshot)
+        let title = link(
+            theorem.title.as_ref().unwrap_or(&theorem.name),
+            &theorem.name,
         );
+        // The heading says "proved" for all of its section.
+        let finding = (theorem.verdict != Some(Verdict::Proved)).then_some(&theorem.finding);
+        let verdict = Math::joined(finding.into_iter().chain(&theorem.remarks).cloned(), " ");
+        let setting = Math::joined(theorem.setting.iter().cloned(), " ");
+        let definitions = theorem.defining_sentence().unwrap_or_default();
+        let _ = write!(group, "- **{title}**{about}");
+        for line in [&setting, &theorem.claim, &definitions, &verdict] {
+            if !line.0.is_empty() {
+                let _ = write!(group, "\\\n  {}", markdown(line));
+            }
+        }
+        group.push('\n');
     }
     group
 }
 
-/// `path` with every byte that could end a link, or mean something in one, as `%XX`.
-fn in_a_link(path: &str) -> String {
+/// A link to a conjecture file. Every byte of its name that could end the link is written `%XX`.
+fn link(title: &str, name: &str) -> String {
     let byte = |byte: u8| match byte.is_ascii_alphanumeric() || b"/-_.".contains(&byte) {
         true => char::from(byte).to_string(),
         false => format!("%{byte:02X}"),
     };
-    path.bytes().map(byte).collect()
+    let path = String::from_iter(name.bytes().map(byte));
+    format!("[{}](../conjectures/{path}.toml)", text(title))
 }
 
-fn claim(snapshot: &Snapshot) -> String {
-    let statement = &snapshot.statement;
-    let mut line = match (&statement.game, &statement.value) {
-        (Some(game), _) => code(game),
-        (_, Some(value)) => format!("With {}", code(&format!("value = {value}"))),
-        _ => "Everywhere".to_owned(),
+/// `math` as Markdown, in Unicode wherever that has the signs.
+fn markdown(math: &Math) -> String {
+    let is_text = |piece: &Piece| match piece {
+        Piece::Above(script) | Piece::Below(script) => script.in_small_digits(true).is_some(),
+        _ => !matches!(piece, Piece::Typed(_)),
     };
-    if let Some(hypothesis) = &statement.hypothesis {
-        let _ = write!(line, " where {}", code(hypothesis));
-    }
-    let mut lines = match (&statement.claim, &statement.strategy) {
-        (Some(claim), Some(strategy)) => {
-            format!("{line}: {}, playing {}", code(claim), code(&strategy.play))
+    let run = |run: &[Piece]| match run {
+        [Piece::Above(script)] if !is_text(&run[0]) => format!("<sup>{}</sup>", markdown(script)),
+        [Piece::Below(script)] if !is_text(&run[0]) => format!("<sub>{}</sub>", markdown(script)),
+        [Piece::Typed(typed)] => code(typed),
+        _ => {
+            let plain = Math(run.to_vec()).to_string();
+            let gap = |has: bool| if has { " " } else { "" };
+            let (before, after) = (
+                plain.starts_with(' '),
+                plain.len() > 1 && plain.ends_with(' '),
+            );
+            format!("{}{}{}", gap(before), text(&plain), gap(after))
         }
-        (Some(claim), None) => format!("{line}: {}", code(claim)),
-        (None, _) => line.trim_start_matches("With ").to_owned(),
     };
-    for (index, (name, meaning)) in statement.definitions.iter().enumerate() {
-        let word = if index == 0 { "with" } else { "and" };
-        let _ = write!(
-            lines,
-            "\\\n  {word} {}",
-            code(&format!("{name} = {meaning}"))
-        );
-    }
-    lines
-}
-
-/// Where the verdict is known to be true, and any caveat.
-fn extent(snapshot: &Snapshot) -> String {
-    let statement = &snapshot.statement;
-    let ranges = statement.ranges.iter();
-    let ranges = ranges.filter(|(name, _)| {
-        snapshot.verdict != Verdict::Proved || statement.prove.as_ref() != Some(name)
-    });
-    let ranges: Vec<String> = ranges
-        .map(|(name, range)| code(&format!("{name} = {range}")))
-        .collect();
-    let ranges = |word| match ranges.join(", ") {
-        ranges if ranges.is_empty() => ranges,
-        ranges => format!(" {word} {ranges}"),
-    };
-    let points = counted(snapshot.checked, "point");
-    let mut line = match (snapshot.verdict, snapshot.counterexample.as_deref()) {
-        (Verdict::Proved, _) => {
-            let values = Conjecture::new(statement.clone())
-                .ok()
-                .and_then(|it| it.proved_values());
-            let values = values.or(statement.prove.clone()).unwrap_or_default();
-            format!("Proved for all {}{}.", text(&values), ranges("and each of"))
-        }
-        (_, Some("")) => "False.".to_owned(),
-        (_, Some(point)) => format!("False at {}.", code(point)),
-        (Verdict::Holds, _) => format!("Holds at {points}{}.", ranges("in")),
-        _ => format!("{points}{}.", ranges("in")),
-    };
-    // These sentences are modnim's own, and quote expressions in backticks.
-    let sentence = |sentence: &str| {
-        let parts = sentence.split('`').enumerate();
-        let parts = parts.map(|(index, part)| match index % 2 {
-            0 => {
-                let gap = |has: bool| if has { " " } else { "" };
-                format!(
-                    "{}{}{}",
-                    gap(part.starts_with(' ')),
-                    text(part),
-                    gap(part.ends_with(' '))
-                )
-            }
-            _ => code(part),
-        });
-        parts.collect::<String>()
-    };
-    if let Some(best) = &snapshot.best {
-        let _ = write!(line, " {}", sentence(best));
-    }
-    for remark in &snapshot.remarks {
-        let _ = write!(line, " Note: {}.", sentence(remark));
-    }
-    line
+    math.0
+        .chunk_by(|a, b| is_text(a) && is_text(b))
+        .map(run)
+        .collect()
 }

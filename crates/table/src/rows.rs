@@ -3,10 +3,12 @@
 use std::io::{self, Write};
 use std::iter::zip;
 
-use modnim_conjecture::{Conjecture, Entry, Row};
+use modnim_conjecture::{Conjecture, Datum, Entry, Row};
 use serde_json::Value;
 
 use modnim_text::json;
+
+use crate::columns::{Column, Item, items, names};
 
 /// The least width of a column of text.
 pub(crate) const LEAST_WIDTH: usize = 4;
@@ -15,6 +17,7 @@ pub(crate) const LEAST_WIDTH: usize = 4;
 pub struct Rows<'a, W: Write> {
     conjecture: &'a Conjecture,
     columns: Vec<&'a str>,
+    several: &'a [Column],
     output: Output<W>,
     /// The header waits for the first row, so that an error in the input prints no empty table.
     started: bool,
@@ -29,17 +32,7 @@ enum Output<W: Write> {
 
 /// The names of the columns: the parameters, then `outcome` (and `grundy`) or `value`.
 pub fn columns(conjecture: &Conjecture) -> Vec<&str> {
-    let entries: &[&str] = match (&conjecture.statement().game, conjecture.has_grundy_values()) {
-        (Some(_), true) => &["outcome", "grundy"],
-        (Some(_), false) => &["outcome"],
-        (None, _) => &["value"],
-    };
-    conjecture
-        .parameters()
-        .iter()
-        .map(String::as_str)
-        .chain(entries.iter().copied())
-        .collect()
+    names(conjecture, &[])
 }
 
 impl<'a, W: Write> Rows<'a, W> {
@@ -47,6 +40,7 @@ impl<'a, W: Write> Rows<'a, W> {
         Rows {
             conjecture,
             columns: columns(conjecture),
+            several: &[],
             output,
             started: false,
         }
@@ -73,6 +67,15 @@ impl<'a, W: Write> Rows<'a, W> {
         Rows::new(conjecture, Output::Json(out))
     }
 
+    /// The same, for a value that is the list of `several` columns.
+    pub(crate) fn with_columns(mut self, several: &'a [Column]) -> Self {
+        (self.columns, self.several) = (names(self.conjecture, several), several);
+        if let Output::Text(_, widths) = &mut self.output {
+            widths.resize(self.columns.len(), LEAST_WIDTH);
+        }
+        self
+    }
+
     /// Writes the header, unless it is written already. A table with no rows needs it too.
     pub fn start(&mut self) -> io::Result<()> {
         if !std::mem::replace(&mut self.started, true) {
@@ -83,40 +86,26 @@ impl<'a, W: Write> Rows<'a, W> {
 
     /// Writes the next row.
     pub fn push(&mut self, row: Row) -> io::Result<()> {
+        self.write(row.point, row.entry)
+    }
+
+    pub(crate) fn write(&mut self, point: &[Datum], entry: &Entry) -> io::Result<()> {
         self.start()?;
-        let entries: Vec<Value> = match (row.entry, &self.output) {
-            (Entry::Answer(answer), _) => {
-                let outcome = Value::from(answer.outcome().to_string());
-                [outcome]
-                    .into_iter()
-                    .chain(answer.grundy().map(Value::from))
-                    .collect()
-            }
-            (Entry::Value(value), Output::Json(_)) => vec![json::datum(value)],
-            (Entry::Value(value), _) => vec![value.to_string().into()],
-            (_, Output::Text(..)) => vec!["?".into(); self.columns.len() - row.point.len()],
-            _ => return Ok(()),
-        };
+        let items = items(entry, self.several);
+        if items.is_empty() && !matches!(self.output, Output::Text(..)) {
+            return Ok(());
+        }
         if let Output::Json(out) = &mut self.output {
-            let mut object = json::point(self.conjecture, row.point);
-            object.extend(
-                self.columns[row.point.len()..]
-                    .iter()
-                    .map(|&name| name.to_owned())
-                    .zip(entries),
-            );
+            let mut object = json::point(self.conjecture, point);
+            let names = self.columns[point.len()..].iter();
+            let values = items.iter().map(Item::json);
+            object.extend(names.map(|&name| name.to_owned()).zip(values));
             return writeln!(out, "{}", Value::Object(object));
         }
-        let bare = |entry: Value| match entry {
-            Value::String(text) => text,
-            other => other.to_string(),
-        };
-        let cells = row
-            .point
-            .iter()
-            .map(ToString::to_string)
-            .chain(entries.into_iter().map(bare));
-        self.write_cells(&cells.collect::<Vec<_>>())
+        let mut cells = Vec::from_iter(point.iter().map(ToString::to_string));
+        cells.extend(items.iter().map(Item::to_string));
+        cells.resize(self.columns.len(), "?".to_owned());
+        self.write_cells(&cells)
     }
 
     fn write_cells(&mut self, cells: &[impl AsRef<str>]) -> io::Result<()> {

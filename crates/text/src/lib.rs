@@ -2,6 +2,7 @@
 
 mod board;
 pub mod json;
+pub mod latex;
 pub mod line;
 pub mod listed;
 pub mod markdown;
@@ -9,4 +10,5 @@ pub mod picture;
 pub mod play;
 pub mod position;
 pub mod strategy;
+pub mod theorem;
 pub mod verdict;

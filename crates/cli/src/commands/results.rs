@@ -1,44 +1,69 @@
 use std::path::PathBuf;
 
-use modnim_conjecture::Diagnostic;
-use modnim_report::results;
+use clap::ValueEnum;
+use modnim_conjecture::{Conjecture, Diagnostic};
+use modnim_facade::diff::tree;
+use modnim_facade::files;
+use modnim_report::results::Results;
+use modnim_report::verdict::one_line;
 
-use super::diff::tree;
 use crate::exit::{Exit, Status};
-use crate::files;
-use crate::terminal::say;
+use crate::terminal::{note, say};
 
-/// List in Markdown what the snapshots prove, check and refute
+/// List what the snapshots prove, check and refute
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  modnim results --out docs/results.md")]
 pub struct Arguments {
     /// Write the page to this file, and not to standard output
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    /// The format of the output
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+enum Format {
+    /// A page for GitHub
+    #[default]
+    Markdown,
+    /// A document of theorems for pdflatex
+    Latex,
 }
 
 pub fn run(arguments: &Arguments) -> Exit {
-    let folder = files::root().join("snapshots");
-    let mut snapshots = Vec::new();
-    for (name, stored) in folder
-        .is_dir()
-        .then(|| tree::in_folder(&folder))
-        .transpose()?
-        .unwrap_or_default()
-    {
-        let unreadable = |error| Diagnostic::new(format!("snapshots/{name}.snap: {error}"));
-        let snapshot = stored.read().map_err(unreadable)?;
-        snapshots.push((name, snapshot));
-    }
+    let root = files::root();
+    let folder = root.join("snapshots");
+    let snapshots = folder.is_dir().then(|| tree::in_folder(&folder));
+    let snapshots = snapshots.transpose()?.unwrap_or_default();
     if snapshots.is_empty() {
         return Err(Diagnostic::new("there is no snapshot")
             .with_hint("`modnim verify --accept` writes them")
             .into());
     }
-    let page = results::page(&snapshots);
+    let mut results = Results::default();
+    for (name, stored) in snapshots {
+        let unreadable = |error| Diagnostic::new(format!("snapshots/{name}.snap: {error}"));
+        let snapshot = stored.read().map_err(unreadable)?;
+        let file = Conjecture::read(&root.join(format!("conjectures/{name}.toml")));
+        results.add(&name, &snapshot, file.ok().as_ref());
+    }
+    let page = match arguments.format {
+        Format::Markdown => results.markdown(),
+        Format::Latex => results.latex(),
+    };
     match &arguments.out {
         Some(path) => files::write(&files::locate(path), &page)?,
         None => say(page.trim_end())?,
     }
-    Ok(Status::Success)
+    for (name, why) in results.unsettled() {
+        note(format_args!(
+            "conjectures/{}.toml has no verdict: {why}",
+            one_line(name)
+        ));
+    }
+    Ok(match results.unsettled() {
+        [] => Status::Success,
+        _ => Status::Unexpected,
+    })
 }

@@ -1,11 +1,11 @@
 use std::io::{BufWriter, Write};
-use std::ops::ControlFlow;
 use std::path::Path;
 
 use clap::ValueEnum;
-use modnim_conjecture::{Conjecture, Diagnostic, Expect, Report, Session};
-use modnim_report::rows::{Rows, columns};
-use modnim_report::table::{Export, MOST_POINTS, Table};
+use modnim_conjecture::{Diagnostic, Report, Session};
+use modnim_report::rows::Rows;
+use modnim_report::sheet::{Layout, Request, Sheet, is_file};
+use modnim_report::table::Export;
 use modnim_report::verdict::{counted, hindrance};
 
 use crate::exit::{Exit, Status};
@@ -19,9 +19,9 @@ use crate::terminal::{self, Stream, note};
     after_help = "Example:\n  modnim table 'Γ(1,a;n)' --range a=2..9 --range n=1..40 --format csv"
 )]
 pub struct Arguments {
-    /// A game, such as 'Γ(a,b;n)'; a number, such as 'p_count(m, 3)'; or a conjecture file
-    #[arg(value_name = "EXPR")]
-    expression: String,
+    /// A game, such as 'Γ(a,b;n)'; a number, such as 'p_count(m, 3)'; or a conjecture file. Several games and numbers get a column each
+    #[arg(value_name = "EXPR", required = true)]
+    expressions: Vec<String>,
     /// A parameter and its values, such as n=1..40. Later ranges may use earlier ones
     #[arg(long = "range", value_name = "NAME=RANGE", value_parser = run::range)]
     ranges: Vec<(String, String)>,
@@ -37,6 +37,11 @@ pub struct Arguments {
     /// The format of the output
     #[arg(long, value_enum, default_value_t)]
     format: Format,
+    /// Number the terms of a b-file from 1, in the table's order
+    #[arg(long)]
+    renumber: bool,
+    #[command(flatten)]
+    rules: run::RulesFile,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
@@ -60,7 +65,7 @@ enum Format {
 
 impl Format {
     /// How to lay out the whole table, unless it is only ever written a row at a time.
-    fn export(self) -> Option<Export> {
+    fn export(self, renumber: bool) -> Option<Export> {
         match self {
             Format::Csv | Format::Json => None,
             Format::Text => Some(Export::Text {
@@ -68,6 +73,7 @@ impl Format {
             }),
             Format::Markdown => Some(Export::Markdown),
             Format::Latex => Some(Export::Latex),
+            Format::Bfile if renumber => Some(Export::RenumberedBFile),
             Format::Bfile => Some(Export::BFile),
             Format::Svg => Some(Export::Svg),
         }
@@ -86,143 +92,71 @@ pub fn run(arguments: &Arguments, flags: &Flags) -> Exit {
             .with_hint("run the shards with `--store`, merge the stores, and table from the result")
             .into());
     }
-    let table = compile(arguments)?;
+    if arguments.renumber && format != Format::Bfile {
+        let error = Diagnostic::new("only a b-file is renumbered");
+        return Err(error.with_hint("add `--format bfile`").into());
+    }
+    let sheet = request(arguments)?.compile()?;
     let report = flags.with_session(|session| {
-        let Some(export) = format.export().filter(|_| flags.shard.is_none()) else {
-            return stream(session, &table, format);
+        let export = format.export(arguments.renumber);
+        let Some(export) = export.filter(|_| flags.shard.is_none()) else {
+            return stream(session, &sheet, format).map(Ok);
         };
-        match session.outline(&table, MOST_POINTS)? {
-            Some(outline) => lay_out(session, &table, Table::unsolved(&table, outline), export),
-            None if format == Format::Text => stream(session, &table, format),
-            None => Err(export.too_large().into()),
+        match sheet.lay_out(session, &flags.budget(), export)? {
+            Layout::Written(text, report) => {
+                Stream.write_all(text.as_bytes())?;
+                Ok(Ok(*report))
+            }
+            _ if format == Format::Text => stream(session, &sheet, format).map(Ok),
+            Layout::TooLarge => Err(export.too_large().into()),
+            Layout::Undecided(why) => Ok(Err(why)),
         }
     })?;
-    let Some(obstacle) = &report.obstacle else {
-        return Ok(Status::Success);
+    let message = match &report {
+        Err(why) => format!(
+            "undecided: {why}; nothing was written. This format holds the whole table at once, and `--format csv` does not"
+        ),
+        Ok(Report { obstacle: None, .. }) => return Ok(Status::Success),
+        Ok(Report {
+            obstacle: Some(obstacle),
+            checked,
+            ..
+        }) => {
+            let rest = match format {
+                Format::Bfile => "the b-file ends before it".to_owned(),
+                _ => format!("the table has {}", counted(*checked, "decided point")),
+            };
+            format!("{}; {rest}", hindrance(sheet.conjecture(), obstacle))
+        }
     };
-    let rest = match format {
-        Format::Bfile => "the b-file ends before it".to_owned(),
-        _ => format!("the table has {}", counted(report.checked, "decided point")),
-    };
-    note(format_args!("{}; {rest}", hindrance(&table, obstacle)));
+    note(message);
     Ok(Status::Undecided)
 }
 
-/// The table that the arguments ask for. A file's claim is no part of it.
-fn compile(arguments: &Arguments) -> Result<Conjecture, Diagnostic> {
-    let Arguments {
-        expression,
-        ranges,
-        hypothesis,
-        ..
-    } = arguments;
-    let path = Path::new(expression);
-    let is_file = path
-        .extension()
-        .is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
-    let source = match is_file {
-        true => from_file(&files::locate(path), ranges)?,
-        false => Conjecture::table(expression, ranges, hypothesis.as_deref())?,
+fn request(arguments: &Arguments) -> Result<Request, Diagnostic> {
+    if arguments.rules.file.is_some() && arguments.expressions.iter().any(|it| is_file(it)) {
+        let error = Diagnostic::new("a conjecture file has its own rules");
+        return Err(error.with_hint("leave out `--rules`, or name a game in place of the file"));
+    }
+    let located = |expression: &String| match is_file(expression) {
+        true => files::locate(Path::new(expression)).display().to_string(),
+        false => expression.clone(),
     };
-    let mut statement = source.statement().clone();
-    (statement.claim, statement.prove, statement.strategy) = (None, None, None);
-    statement.expect = Expect::Holds;
-    statement.title = arguments.title.clone().or(statement.title);
-    if let Some(more) = hypothesis.as_ref().filter(|_| is_file) {
-        let both = statement
-            .hypothesis
-            .map(|own| format!("({own}) and ({more})"));
-        statement.hypothesis = both.or_else(|| Some(more.clone()));
-    }
-    let mut table = Conjecture::new(statement)?;
-    if arguments.grundy || source.has_grundy_values() {
-        table = table.with_grundy_values()?;
-    }
-    if columns(&table)
-        .iter()
-        .filter(|&&name| name == "outcome")
-        .count()
-        > 1
-    {
-        return Err(Diagnostic::new("`outcome` is the name of a column")
-            .with_hint("give the parameter another name"));
-    }
-    Ok(table)
+    let mut request = Request::default();
+    request.expressions = arguments.expressions.iter().map(located).collect();
+    request.ranges.clone_from(&arguments.ranges);
+    request.hypothesis.clone_from(&arguments.hypothesis);
+    request.grundy = arguments.grundy;
+    request.title.clone_from(&arguments.title);
+    request.rules = arguments.rules.read()?;
+    Ok(request)
 }
 
-fn from_file(path: &Path, ranges: &[(String, String)]) -> Result<Conjecture, Diagnostic> {
-    let mut conjecture = Conjecture::read(path)?;
-    let statement = conjecture.statement();
-    if statement.game.is_none() && statement.value.is_none() {
-        let error = Diagnostic::new(format!("{} has no table", path.display()));
-        return Err(error.with_hint("give it a `game` or a `value`"));
-    }
-    for (name, range) in ranges {
-        if conjecture
-            .statement()
-            .ranges
-            .iter()
-            .all(|(known, _)| known != name)
-        {
-            let error = Diagnostic::new(format!("{} has no parameter `{name}`", path.display()));
-            return Err(error.with_hint("`--range` replaces a line of `[range]`"));
-        }
-        conjecture = conjecture.with_range(name, range)?;
-    }
-    Ok(conjecture)
-}
-
-/// Solves and prints a table that is held whole, unless `unsolved` shows that it does not suit.
-fn lay_out(
-    session: &mut Session,
-    conjecture: &Conjecture,
-    unsolved: Table,
-    export: Export,
-) -> Exit<Report> {
-    unsolved.check(export)?;
-    let (mut table, mut fits) = (Table::new(conjecture), Ok(()));
-    let report = session.tabulate(conjecture, |row| {
-        table.push(row);
-        // Only the terms can show that a b-file is not one of integers.
-        if row.ends_a_batch && export == Export::BFile {
-            fits = table.check(export);
-        }
-        go_on(&fits)
-    })?;
-    fits?;
-    if report.obstacle.is_some() {
-        table.pad(unsolved);
-    }
-    Stream.write_all(table.export(export)?.as_bytes())?;
-    Ok(report)
-}
-
-fn stream(session: &mut Session, table: &Conjecture, format: Format) -> Exit<Report> {
-    let out = BufWriter::with_capacity(1 << 16, Stream);
-    let mut rows = match format {
-        Format::Csv => Rows::csv(table, out),
-        Format::Json => Rows::json(table, out),
-        _ => Rows::text(table, out),
+fn stream(session: &mut Session, sheet: &Sheet, format: Format) -> Exit<Report> {
+    let rows = match format {
+        Format::Csv => Rows::csv,
+        Format::Json => Rows::json,
+        _ => Rows::text,
     };
-    let mut written = Ok(());
-    let report = session.tabulate(table, |row| {
-        written = rows.push(row);
-        if written.is_ok() && row.ends_a_batch {
-            written = rows.flush();
-        }
-        go_on(&written)
-    });
-    written?;
-    if report.is_ok() {
-        rows.start()?;
-    }
-    rows.flush()?;
-    Ok(report?)
-}
-
-fn go_on<E>(so_far: &Result<(), E>) -> ControlFlow<()> {
-    match so_far {
-        Ok(()) => ControlFlow::Continue(()),
-        Err(_) => ControlFlow::Break(()),
-    }
+    Ok(sheet.stream(session, rows, BufWriter::with_capacity(1 << 16, Stream))??)
 }

@@ -133,7 +133,7 @@ impl Setter<'_> {
             1 => variables.remove(0),
             _ => bracketed(Math::joined(variables, COMMA)),
         };
-        Some((variables, Math::joined(binders, COMMA)))
+        Some((variables, Math::joined(binders, ", ")))
     }
 
     pub(super) fn quantifier(&mut self, fold: Fold, parts: &[Expr]) -> Option<Part> {

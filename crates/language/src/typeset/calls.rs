@@ -3,9 +3,9 @@
 use modnim_solver::Settings;
 
 use super::arithmetic::FLOOR;
-use super::math::{BRACES, Math, Piece, SUCH_THAT, Sign, plain, row, sign};
+use super::math::{BRACES, Math, Piece, SUCH_THAT, Sign, plain, row, sign, stacked};
 use super::setter::{Level, Part, Setter, bracketed, function, integer};
-use crate::builtin::{BUILTINS, Builtin, Fold, Function, Repetition, Shape};
+use crate::builtin::{BUILTINS, Builtin, Fold, Function, Numbers, Repetition, Shape};
 use crate::rules::{NAMED_GAMES, RuleName};
 use crate::syntax::{Expr, Node};
 use crate::value::Value;
@@ -15,12 +15,6 @@ const NU: Sign = sign("ν", r"\nu ");
 
 fn builtin(function: Function) -> Option<&'static Builtin> {
     BUILTINS.iter().find(|known| known.function == function)
-}
-
-/// `inside` as the argument of a LaTeX command, where no words can stand.
-fn stacked([open, close]: [Sign; 2], inside: Math) -> Option<Math> {
-    let is_prose = |piece: &Piece| matches!(piece, Piece::Words(_) | Piece::Typed(_));
-    (!inside.0.iter().any(is_prose)).then(|| row![open, inside, close])
 }
 
 /// `0.77`, from the list of its digits.
@@ -68,13 +62,29 @@ impl Setter<'_> {
         arguments: &[Expr],
         is_true: bool,
     ) -> Option<Part> {
-        let (name, [subject]) = (builtin(function)?.name, arguments) else {
+        if let (Function::Divides, [divisor, multiple]) = (function, arguments) {
+            let verb = if is_true {
+                " divides "
+            } else {
+                " does not divide "
+            };
+            let [divisor, multiple] = [divisor, multiple].map(|it| self.set(it, Level::Loose));
+            return Some((row![divisor, verb, multiple], Level::Relation));
+        }
+        let name = match function {
+            Function::IsIn(Numbers::Integers) => "an integer",
+            Function::IsIn(Numbers::Naturals) => "a non-negative integer",
+            Function::IsIn(Numbers::Positive) => "a positive integer",
+            _ => builtin(function)?.name,
+        };
+        let [subject] = arguments else {
             return None;
         };
         let what = match name {
             "P" => "a P-position",
             "N" => "an N-position",
             "odd" | "even" => name,
+            _ if matches!(function, Function::IsIn(_)) => name,
             "is_square" => "a square",
             "is_prime" => "prime",
             _ => return None,
@@ -90,6 +100,9 @@ impl Setter<'_> {
     pub(super) fn call(&mut self, function: Function, arguments: &[Expr]) -> Option<Part> {
         if let Some(part) = self.predicate(function, arguments, true) {
             return Some(part);
+        }
+        if let (Function::Distinct, [list]) = (function, arguments) {
+            return self.comprehension(list.node.children(), true);
         }
         let Builtin { name, shape, .. } = *builtin(function)?;
         let mut between = |[open, close]: [Sign; 2]| {

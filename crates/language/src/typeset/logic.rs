@@ -1,8 +1,8 @@
 //! Conditions: relations in signs, and connectives in words.
 
-use super::math::{CLOSE, COMMA, EQUALS, Math, Sign, plain, row, sign};
+use super::math::{COMMA, EQUALS, Math, Sign, plain, row, sign, stacked};
 use super::setter::{Level, Part, Setter, at, bracketed};
-use crate::builtin::Fold;
+use crate::builtin::{Fold, Function};
 use crate::syntax::{Connective, Expr, Node, Operator, Relation};
 
 pub(super) const AT_MOST: Sign = sign(" ≤ ", r" \le ");
@@ -22,12 +22,8 @@ fn relation(relation: Relation) -> Sign {
 }
 
 fn modulo(modulus: Math) -> Math {
-    // Unlike `\pmod`, this lets a line end before it and holds words.
-    row![
-        sign(" (mod ", r"\allowbreak\ (\mathrm{mod}\ "),
-        modulus,
-        CLOSE
-    ]
+    let pmod = [sign(" (mod ", r" \pmod{"), sign(")", "}")];
+    stacked(pmod, modulus.clone()).unwrap_or_else(|| row![" (mod ", modulus, ")"])
 }
 
 impl Setter<'_> {
@@ -37,6 +33,17 @@ impl Setter<'_> {
             Node::Comparison(..) | Node::Logic(..) => true,
             Node::Quantifier(fold, _) => matches!(fold, Fold::All | Fold::Any),
             Node::If(parts) => self.is_condition(&parts[1]) || self.is_condition(&parts[2]),
+            Node::Definition(index, _) => {
+                let body = self.program.definitions[*index].body.as_ref();
+                body.is_some_and(|body| {
+                    matches!(
+                        body.node,
+                        Node::Comparison(..)
+                            | Node::Logic(..)
+                            | Node::Call(Function::IsP | Function::IsN, _)
+                    )
+                })
+            }
             _ => self.part(expr).1 == Level::Relation,
         }
     }

@@ -62,6 +62,12 @@ macro_rules! row {
 }
 pub(super) use row;
 
+/// `inside` as the argument of a LaTeX command, where no words can stand.
+pub(super) fn stacked([open, close]: [Sign; 2], inside: Math) -> Option<Math> {
+    let is_prose = |piece: &Piece| matches!(piece, Piece::Words(_) | Piece::Typed(_));
+    (!inside.0.iter().any(is_prose)).then(|| row![open, inside, close])
+}
+
 impl Math {
     /// `parts` with `glue` between them.
     pub fn joined(parts: impl IntoIterator<Item = Math>, glue: impl Into<Math>) -> Math {

@@ -50,7 +50,7 @@ const NOTATION: &[(&str, Option<&str>, &str)] = &[
     ("bitor", None, "bitor keeps the binary digits that are 1 in any of its arguments."),
     ("popcount", None, "$popcount(n)$ is the number of ones in $n$ in binary."),
     ("digits", None, "$digits(n, b)$ lists the digits of $n$ in base $b$, the least significant first."),
-    ("zeckendorf", None, "$zeckendorf(n)$ is the Zeckendorf representation of $n$."),
+    ("zeckendorf", None, "$zeckendorf(n)$ lists the Fibonacci numbers, no two consecutive, that sum to $n$, the least first."),
     ("binomial", None, "$binomial(n, k)$ is the binomial coefficient."),
     ("valuation", None, "$valuation(n, k)$ is the exponent of $k$ in $n$."),
     ("phi", None, "$phi$ is the golden ratio."),

@@ -233,13 +233,19 @@ impl<'a> Setter<'a> {
     /// Brings a variable into scope. It gets a prime if it hides a name that the `game`, the
     /// `value` or a defined constant in this text may depend on.
     pub(super) fn bind(&mut self, name: &str) -> Math {
-        let may_depend = |(token, _): &(Token, usize)| {
-            let Token::Name(name) = token else {
-                return false;
-            };
-            let defined = self.program.definition(name);
-            RESERVED.contains(&&**name)
-                || defined.is_some_and(|index| self.program.definitions[index].arguments.is_empty())
+        let program = self.program;
+        let may_depend = |(token, _): &(Token, usize)| match token {
+            Token::Name(other) if RESERVED.contains(&&**other) => self.subject.is_some(),
+            Token::Name(other) => program.definition(other).is_some_and(|index| {
+                let constant = &program.definitions[index];
+                let body = constant
+                    .body
+                    .iter()
+                    .filter(|_| constant.arguments.is_empty());
+                let mut used = body.flat_map(|body| program.uses(body).parameters);
+                used.any(|(index, _)| program.parameters[index] == name)
+            }),
+            _ => false,
         };
         let math = match self.is_taken(name) && self.tokens.iter().any(may_depend) {
             true => row![Piece::Variable(name.to_owned()), sign("′", "{}'")],

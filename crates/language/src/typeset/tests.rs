@@ -87,6 +87,15 @@ fn expressions_read_as_in_a_book() {
             "period(k ↦ 𝒢(octal(0.77; k) + take((1, 2); k)))",
         ),
         ("[2i for i in h if i > 1]", "[2i : i in h and i > 1]"),
+        ("{2i for i in 1..n} == h", "{2i : 1 ≤ i ≤ n} = h"),
+        (
+            "a + 1 | n and 3 ∤ b and n/2 ∈ ℕ",
+            "a + 1 divides n and 3 does not divide b and n/2 is a non-negative integer",
+        ),
+        (
+            "floor(n * phi) + isqrt(n + 1) + log2(n) + binomial(n, 2)",
+            "⌊n·φ⌋ + ⌊√(n + 1)⌋ + ⌊log₂(n)⌋ + C(n, 2)",
+        ),
         // Equal heaps count separately, so this is not the size of a set.
         (
             "count(x in h: odd(x)) == 3",

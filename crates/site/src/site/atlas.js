@@ -2,7 +2,8 @@
 const form = document.getElementById("game");
 const boards = form.dataset.boards.split(" ");
 const fields = ["a", "b", "n"].map((name) => form.elements[name]);
-const [answer, command, steps, board] = ["answer", "command", "steps", "board"].map((id) => document.getElementById(id));
+const [answer, command, pictures, steps, board] =
+  ["answer", "command", "pictures", "steps", "board"].map((id) => document.getElementById(id));
 const canvas = board.querySelector("canvas");
 // The canvas has this many units a side, and the margin holds its labels.
 const SIDE = 640, MARGIN = 36;
@@ -62,13 +63,13 @@ function drawBoard(a, b, n) {
     }
   }
   pen.fillStyle = colour("soft");
-  pen.font = "16px sans-serif";
-  for (let step = 0; step < n; step += n <= 20 ? 1 : n <= 90 ? 5 : 10) {
+  pen.font = "18px sans-serif";
+  for (let step = 0; step < n; step += n <= 18 ? 1 : n <= 90 ? 5 : 10) {
     pen.fillText(step, at(step + 0.5), MARGIN - 10);
     pen.fillText(step, MARGIN - 16, at(step + 0.5));
   }
-  pen.font = "italic 16px serif";
-  pen.fillText("a", 6, MARGIN - 10);
+  pen.font = "italic 18px serif";
+  pen.fillText("a", 7, MARGIN - 10);
   pen.fillText("b", MARGIN - 10, 8);
   pen.strokeStyle = colour("mark");
   pen.lineWidth = 3;
@@ -85,7 +86,7 @@ function update() {
   const [a, b, n] = fields.map(integer);
   const isGame = a !== null && b !== null && n !== null && n >= 1n;
   const isInside = isGame && n <= BigInt(boards.length);
-  steps.hidden = command.hidden = !isGame;
+  pictures.hidden = command.hidden = !isGame;
   board.hidden = !isInside;
   if (!isGame) {
     answer.textContent = "Give integers, with n at least 1.";
@@ -108,10 +109,22 @@ function update() {
   history.replaceState(null, "", `#${a},${b},${n}`);
 }
 
-// atlas.html#3,5,17 opens at Γ(3, 5; 17).
+// The steps and the board in an address such as #3,5,17, #3,5;17, #Γ(3, 5; 17) or #a=3&b=5&n=17.
+function read(address) {
+  const number = String.raw`([+−-]?\d+)`;
+  const inOrder = new RegExp(String.raw`^(?:Γ|gamma|kotzig|g)?\s*\(?\s*${number}\s*[,\s]\s*${number}\s*[,;\s]\s*${number}\s*\)?$`, "i");
+  const pairs = address.split(/\s*[&,;]\s*/).map((pair) => pair.match(String.raw`^([abn])\s*=\s*${number}$`));
+  const named = ["a", "b", "n"].map((name) => pairs.find((pair) => pair?.[1] === name)?.[2]);
+  return address.match(inOrder)?.slice(1) ?? (pairs.length === 3 && named.every(Boolean) ? named : null);
+}
+
 function followAddress() {
-  const values = location.hash.slice(1).split(",");
-  choose(values.length === 3 ? values : [3, 5, Math.min(boards.length, 47)]);
+  // Unlike decodeURIComponent, this takes a stray % as it is.
+  const escaped = location.hash.slice(1).replace(/[+&]/g, encodeURIComponent);
+  const address = new URLSearchParams(`_=${escaped}`).get("_").trim();
+  const values = address === "" ? [3, 5, Math.min(boards.length, 47)] : read(address);
+  choose(values ?? ["", "", ""]);
+  if (!values) answer.textContent = `The address “#${address}” was not understood. Write it like #3,5;17, or fill in the boxes.`;
 }
 
 form.oninput = update;

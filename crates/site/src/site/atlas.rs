@@ -4,7 +4,7 @@ use maud::{Markup, PreEscaped, html};
 use modnim_conjecture::{Conjecture, Datum, Diagnostic, Entry, Row};
 use modnim_solver::Outcome;
 
-use super::prose::formula;
+use super::page::ATLAS;
 
 pub(super) const TITLE: &str = "An atlas of two-step games";
 
@@ -47,8 +47,16 @@ impl Atlas {
         }
     }
 
-    pub(super) fn largest(&self) -> usize {
+    fn largest(&self) -> usize {
         self.boards.len()
+    }
+
+    /// The sentence that leads to it from the index.
+    pub(super) fn invitation(&self) -> Markup {
+        html! {
+            "The " a href=(ATLAS) { "atlas" } " looks up who wins Kotzig’s Nim with any two steps on up to "
+            (self.largest()) " vertices."
+        }
     }
 
     pub(super) fn body(&self) -> Markup {
@@ -57,32 +65,38 @@ impl Atlas {
             header {
                 h1 { (TITLE) }
                 p.source {
-                    "Who wins " (formula("Γ(a, b; n)")) " in normal play, for all integers " var { "a" } " and "
-                    var { "b" } " and " (formula(&format!("1 ≤ n ≤ {}", self.largest()))) "."
+                    "Who wins Kotzig’s Nim, Γ(" var { "a" } ", " var { "b" } "; " var { "n" } "), for all integers "
+                    var { "a" } " and " var { "b" } " and 1 ≤ " var { "n" } " ≤ " (self.largest()) ". A token moves "
+                    var { "a" } " or " var { "b" } " places on round a cycle of " var { "n" }
+                    " vertices, never to one that it has been on. The player who cannot move loses."
                 }
             }
             noscript { p { "The atlas needs JavaScript." } }
-            form #game data-boards=(boards) autocomplete="off" {
-                "Γ("
-                @for (name, after) in [("a", ","), ("b", ";"), ("n", ")")] {
-                    label { input name=(name) size="4"; var { (name) } } (after)
+            div #lookup {
+                form #game data-boards=(boards) autocomplete="off" {
+                    "Γ("
+                    @for (name, after) in [("a", ","), ("b", ";"), ("n", ")")] {
+                        label { input name=(name) size="4"; var { (name) } } (after)
+                    }
                 }
+                p #answer role="status" {}
             }
-            p #answer role="status" {}
             pre #command {}
-            section #steps {
-                h2 {}
-                div.calendar {}
-            }
-            section #board {
-                h2 {}
-                canvas role="img" aria-label="The outcomes for every pair of steps on this board" {}
-            }
-            p.key {
-                span { i.P {} "P: the second player wins" }
-                span { i.N {} "N: the first player wins" }
-                @if boards.contains('?') { span { i.undecided {} "undecided" } }
-                span { "Choose a cell to look it up." }
+            figure #pictures {
+                figcaption {
+                    span { i.P {} "P: the second player wins" }
+                    span { i.N {} "N: the first player wins" }
+                    @if boards.contains('?') { span { i.undecided {} "undecided" } }
+                    span { "Choose a cell to look it up." }
+                }
+                section #steps {
+                    h2 {}
+                    div.calendar {}
+                }
+                section #board {
+                    h2 {}
+                    canvas role="img" aria-label="The outcomes for every pair of steps on this board" {}
+                }
             }
             script { (PreEscaped(include_str!("atlas.js"))) }
         }

@@ -1,295 +1,241 @@
 //! The page of one conjecture file, and its entry in the index.
 
-use maud::{Markup, PreEscaped, html};
-use modnim_conjecture::{Conjecture, Counterexample, Expect, Report, Statement, Verdict};
-
-use super::prose::{formula, grouped, many, paragraphs, sentence};
-use super::statement::{gist, terms};
-use super::{Finding, Standing, index};
+use maud::{Markup, html};
+use modnim_conjecture::{Conjecture, Diagnostic, Report, Statement};
 use modnim_snapshot::snapshot::Snapshot;
 use modnim_table::table::Table;
-use modnim_table::table::svg::{Figure, sparkline};
-use modnim_text::picture;
-use modnim_text::strategy::left_to_best;
-use modnim_text::verdict::{details, hindrance, one_line, quoted};
+use modnim_table::table::svg::sparkline;
+use modnim_text::theorem::{Conclusion, Theorem};
+use modnim_text::verdict::{one_line, quoted};
 
-/// The largest cycle on which a losing game can still be followed.
-const LARGEST_DRAWN: u64 = 80;
+use super::figure;
+use super::index::{Entry, Family, status_name};
+use super::prose::{math, paragraphs};
+use super::standing::Standing;
+use crate::results::conclusion;
+
+/// What is known of one conjecture file.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub enum Finding<'a> {
+    /// It was checked in this run.
+    Checked(&'a Table<'a>, &'a Report),
+    /// It is slow and was left out. A snapshot counts only if it has the same statement.
+    LeftOut(&'a Conjecture, Option<&'a Snapshot>),
+    /// The same, with the table that the snapshot holds.
+    Recalled(&'a Table<'a>, &'a Snapshot),
+    /// It could not be checked.
+    Error(&'a Diagnostic),
+}
+
+/// A file that a claim's page offers.
+pub(crate) struct Download {
+    /// What it is, for the link.
+    pub(crate) label: &'static str,
+    /// Where it is in the site's folder.
+    pub(crate) path: String,
+    /// The name to save it under.
+    pub(crate) name: String,
+    pub(crate) bytes: u64,
+}
 
 pub(super) struct Claim<'a> {
     file: &'a str,
     finding: Finding<'a>,
-}
-
-/// What a verdict says, whether it was computed or recorded.
-struct Conclusion {
-    verdict: Verdict,
-    checked: u64,
-    /// The point: `a=2 n=23`.
-    counterexample: Option<String>,
-    remarks: Vec<String>,
+    table: Option<&'a Table<'a>>,
+    conclusion: Option<Conclusion>,
+    /// What the file says, unless it has an error.
+    stated: Option<(&'a Statement, Theorem)>,
+    family: Family,
 }
 
 impl<'a> Claim<'a> {
-    pub(super) fn new(file: &'a str, mut finding: Finding<'a>) -> Self {
-        if let Finding::LeftOut(conjecture, snapshot) = &mut finding {
-            snapshot.take_if(|snapshot| !snapshot.states(conjecture.statement()));
+    pub(super) fn new(file: &'a str, finding: Finding<'a>) -> Self {
+        let recorded = |conjecture: &Conjecture, snapshot: &Snapshot| {
+            let is_current = snapshot.is_behind(conjecture.statement()).is_none();
+            is_current.then(|| conclusion(snapshot))
+        };
+        let (conjecture, table, conclusion) = match finding {
+            Finding::Checked(table, report) => {
+                let found = Conclusion::of(table.conjecture(), report);
+                (Some(table.conjecture()), Some(table), Some(found))
+            }
+            Finding::Recalled(table, snapshot) => {
+                let found = recorded(table.conjecture(), snapshot);
+                (Some(table.conjecture()), Some(table), found)
+            }
+            Finding::LeftOut(conjecture, snapshot) => {
+                let found = snapshot.and_then(|snapshot| recorded(conjecture, snapshot));
+                (Some(conjecture), None, found)
+            }
+            Finding::Error(_) => (None, None, None),
+        };
+        Claim {
+            file,
+            finding,
+            table: table.filter(|_| conclusion.is_some()),
+            stated: conjecture
+                .map(|it| (it.statement(), Theorem::new(file, it, conclusion.as_ref()))),
+            family: conjecture.map(Family::of).unwrap_or_default(),
+            conclusion,
         }
-        Claim { file, finding }
     }
 
-    fn conjecture(&self) -> Option<&'a Conjecture> {
-        match self.finding {
-            Finding::Checked(table, _) => Some(table.conjecture()),
-            Finding::LeftOut(conjecture, _) => Some(conjecture),
-            Finding::Error(_) => None,
-        }
-    }
-
-    fn statement(&self) -> Option<&'a Statement> {
-        self.conjecture().map(Conjecture::statement)
-    }
-
-    fn conclusion(&self) -> Option<Conclusion> {
-        match self.finding {
-            Finding::Checked(table, report) => Some(computed(table.conjecture(), report)),
-            Finding::LeftOut(_, snapshot) => snapshot.map(recorded),
-            Finding::Error(_) => None,
-        }
+    fn theorem(&self) -> Option<&Theorem> {
+        self.stated.as_ref().map(|(_, theorem)| theorem)
     }
 
     fn standing(&self) -> Standing {
-        match (self.conclusion(), self.finding) {
+        match (&self.conclusion, self.finding) {
             (Some(conclusion), _) => Standing::of(conclusion.verdict),
             (None, Finding::Error(_)) => Standing::Error,
             (None, _) => Standing::NotRun,
         }
     }
 
+    fn is_recorded(&self) -> bool {
+        self.conclusion.is_some() && !matches!(self.finding, Finding::Checked(..))
+    }
+
+    fn is_unexpected(&self) -> bool {
+        let both = self.conclusion.as_ref().zip(self.stated.as_ref());
+        both.is_some_and(|(conclusion, (statement, _))| {
+            conclusion.verdict.contradicts(statement.expect)
+        })
+    }
+
     /// The verdict, and whatever must be read with it.
     fn badges(&self) -> Markup {
-        let verdict = self.conclusion().map(|conclusion| conclusion.verdict);
-        let expect = self.statement().map(|statement| statement.expect);
         html! {
             (self.standing().badge())
-            @if let Finding::LeftOut(_, Some(_)) = self.finding { " " span.badge.aside { "from its snapshot" } }
-            @if verdict.zip(expect).is_some_and(|(verdict, expect)| verdict.contradicts(expect)) {
-                " " span.badge.is-error { "unexpected" }
-            }
+            @if self.is_recorded() { " " span.badge.aside { "in an earlier run" } }
+            @if self.is_unexpected() { " " span.badge.is-error { "unexpected" } }
         }
     }
 
     pub(super) fn title(&self) -> String {
-        let title = self
-            .statement()
-            .and_then(|statement| statement.title.as_deref());
-        let title = title.map(one_line).filter(|title| !title.is_empty());
+        let title = self.theorem().and_then(|theorem| theorem.title.clone());
         title.unwrap_or_else(|| one_line(self.file))
     }
 
-    pub(super) fn entry(&self, path: &str) -> index::Entry {
-        let spark = match self.finding {
-            Finding::Checked(table, _) => sparkline(table),
-            _ => None,
-        };
+    pub(super) fn entry(&self, path: &str) -> Entry {
+        let theorem = self.theorem();
         let markup = html! {
-            p.head { a href=(path) { (self.title()) } span.badges { (self.badges()) } }
-            @if let Some(conjecture) = self.conjecture() {
-                p { (gist(conjecture.statement())) }
+            p.head { a href=(path) { (self.title()) } " " span.badges { (self.badges()) } }
+            @if let Some(theorem) = theorem {
+                " " p.gist { (math(&theorem.claim)) }
+                @if self.standing() != Standing::Proved { " " p.aside { (math(&theorem.finding)) } }
+                @for remark in &theorem.remarks { " " p.aside { (math(remark)) } }
                 div.foot {
-                    p { @if let Some(conclusion) = self.conclusion() { (conclusion.in_brief(conjecture)) } }
-                    @if let Some(spark) = spark { (spark.svg("The first outcomes; P is dark")) }
+                    " " p.aside { (origin(theorem)) }
+                    @if let Some(spark) = self.table.and_then(sparkline) { (spark.svg("The first outcomes; P is dark")) }
                 }
             }
         };
-        index::Entry {
-            status: self.statement().and_then(|statement| statement.status),
+        let unseen = self
+            .stated
+            .iter()
+            .flat_map(|(it, _)| [&it.game, &it.value, &it.claim, &it.notes]);
+        let words = [self.file, &self.family.title].into_iter();
+        Entry {
+            family: self.family.clone(),
+            status: theorem.and_then(|theorem| theorem.status),
+            source: theorem.and_then(|theorem| theorem.source.clone()),
             standing: self.standing(),
+            words: one_line(
+                &Vec::from_iter(words.chain(unseen.flatten().map(String::as_str))).join(" "),
+            ),
             markup,
         }
     }
 
-    pub(super) fn body(&self) -> Markup {
-        let statement = self.statement();
+    /// `page_of` gives the address for the name of another file.
+    pub(super) fn body(
+        &self,
+        downloads: &[Download],
+        page_of: &dyn Fn(&str) -> Option<String>,
+    ) -> Markup {
         html! {
             header {
-                @if let Some(status) = statement.and_then(|statement| statement.status) {
-                    p.kicker { (index::status_name(Some(status))) }
-                }
+                p.kicker { (self.family.title) }
                 h1 { (self.title()) }
-                @if let Some(source) = statement.and_then(|statement| statement.source.as_ref()) {
-                    p.source { (one_line(source)) }
+                @if let Some(theorem) = self.theorem() { p.source { (origin(theorem)) } }
+            }
+            @if let Some(theorem) = self.theorem() {
+                section #statement {
+                    @for sentence in &theorem.setting { p { (math(sentence)) } }
+                    p.claim { (math(&theorem.claim)) }
+                    @if !theorem.definitions.is_empty() {
+                        p { "Here" }
+                        ul { @for definition in &theorem.definitions { li { (math(definition)) "." } } }
+                    }
                 }
             }
-            @if let Some(conjecture) = self.conjecture() { (terms(conjecture)) }
-            section #verdict { p { (self.badges()) } (self.verdict()) }
-            @if let Finding::Checked(table, report) = self.finding {
-                @if let Some(found) = &report.counterexample {
-                    (counterexample(table.conjecture(), report, found))
-                }
+            section #verdict { (self.verdict()) }
+            @if let Finding::Checked(table, report @ Report { counterexample: Some(found), .. }) = self.finding {
+                (figure::counterexample(table.conjecture(), report, found))
             }
-            @if let Some(notes) = statement.and_then(|statement| statement.notes.as_ref()) {
+            @if let Some((Statement { notes: Some(notes), .. }, _)) = &self.stated {
                 h2 { "Notes" }
-                (paragraphs(notes))
+                (paragraphs(notes, page_of))
             }
-            @if let Finding::Checked(table, report) = self.finding { (figure(table, report)) }
-            h2 { "To check it" }
+            @if let Some(figure) = self.figure() { h2 { "The table" } (figure) }
+            @if !downloads.is_empty() {
+                h2 #downloads { "Downloads" }
+                ul {
+                    @for Download { label, path, name, bytes } in downloads {
+                        li { a href={ "../" (path) } download=(name) { (label) } " " span.aside { (size(*bytes)) } }
+                    }
+                }
+            }
+            @if let Some(Theorem { notation, .. }) = self.theorem().filter(|it| !it.notation.is_empty()) {
+                h2 { "Notation" }
+                ul.notation { @for symbol in notation { li { (math(&symbol.meaning)) } } }
+            }
+            h2 { "Check it yourself" }
             pre { "modnim verify " (quoted(self.file)) }
         }
     }
 
+    fn figure(&self) -> Option<Markup> {
+        let is_stopped =
+            matches!(self.finding, Finding::Checked(_, report) if report.obstacle.is_some());
+        figure::table(self.table?, self.conclusion.as_ref()?.checked, !is_stopped)
+    }
+
     fn verdict(&self) -> Markup {
         html! {
-            @if let Some((conclusion, conjecture)) = self.conclusion().zip(self.conjecture()) {
-                p { (conclusion.in_full(conjecture)) }
-                @for remark in &conclusion.remarks { p.remark { (sentence(remark)) } }
-            }
+            p { (self.badges()) @if let Some(theorem) = self.theorem() { " " (math(&theorem.finding)) } }
+            @for remark in self.theorem().iter().flat_map(|theorem| &theorem.remarks) { p.aside { (math(remark)) } }
+            @if self.is_unexpected() { p { "Its author expected the opposite." } }
             @match self.finding {
-                Finding::Checked(..) => {}
-                Finding::LeftOut(_, Some(_)) => p.remark {
-                    "This file is slow, and was not run for this page. The verdict is the one \
-                     recorded in its snapshot, which has the same statement and range."
-                },
-                Finding::LeftOut(_, None) => p {
-                    "This file is slow, and was not run for this page. No snapshot of this \
-                     statement was found, so there is no verdict to show."
-                },
                 Finding::Error(error) => pre { (error.to_string()) },
+                _ if self.is_recorded() => p.aside {
+                    "This check is slow, and was not repeated for this page. The result is the one \
+                     recorded for the same statement and range."
+                },
+                _ if self.conclusion.is_none() => p {
+                    "This check is slow, and was not run for this page. No result is on record \
+                     for this statement, so there is no verdict to show."
+                },
+                _ => {}
             }
         }
     }
 }
 
-fn computed(conjecture: &Conjecture, report: &Report) -> Conclusion {
-    let obstacle = report
-        .obstacle
-        .iter()
-        .map(|obstacle| hindrance(conjecture, obstacle));
-    let best = (!report.victories.is_empty() && report.counterexample.is_none())
-        .then(|| left_to_best(&report.victories));
-    Conclusion {
-        verdict: report.verdict,
-        checked: report.checked,
-        counterexample: (report.counterexample.as_ref())
-            .map(|found| conjecture.describe(&found.point)),
-        remarks: obstacle.chain(best).chain(report.remarks.clone()).collect(),
+/// Whose statement it is.
+fn origin(theorem: &Theorem) -> String {
+    match (theorem.status.map(status_name), &theorem.source) {
+        (Some((_, before)), Some(source)) => format!("{before}: {source}"),
+        (Some((alone, _)), None) => alone.to_owned(),
+        (None, source) => source.clone().unwrap_or_default(),
     }
 }
 
-fn recorded(snapshot: &Snapshot) -> Conclusion {
-    Conclusion {
-        verdict: snapshot.verdict,
-        checked: snapshot.checked,
-        counterexample: snapshot.counterexample.clone(),
-        remarks: snapshot
-            .best
-            .iter()
-            .chain(&snapshot.remarks)
-            .cloned()
-            .collect(),
-    }
-}
-
-impl Conclusion {
-    fn in_brief(&self, conjecture: &Conjecture) -> Markup {
-        let ranges = conjecture.statement().ranges.iter();
-        let proved = conjecture
-            .proved_values()
-            .filter(|_| self.verdict == Verdict::Proved);
-        let is_proved = |name: &str| {
-            proved.is_some() && conjecture.statement().prove.as_deref().map(str::trim) == Some(name)
-        };
-        let ranges = ranges.filter(|(name, _)| !is_proved(name));
-        let ranges =
-            Vec::from_iter(ranges.map(|(name, range)| format!("{name} = {range}"))).join(", ");
-        html! {
-            @match (&proved, &self.counterexample) {
-                (_, Some(point)) => { "false" @if !point.is_empty() { " at " (formula(&spaced(point))) } }
-                (Some(values), _) => { "for all " (formula(values)) @if !ranges.is_empty() { ", with " (formula(&ranges)) } }
-                _ => {
-                    @if !ranges.is_empty() { (formula(&ranges)) ": " }
-                    (many(self.checked, "point"))
-                    @if self.verdict == Verdict::Undecided { " decided" }
-                }
-            }
-        }
-    }
-
-    fn in_full(&self, conjecture: &Conjecture) -> Markup {
-        let points = many(self.checked, "point");
-        let has_hypothesis = conjecture.statement().hypothesis.is_some();
-        let meeting = if has_hypothesis {
-            " at which the hypothesis is met"
-        } else {
-            ""
-        };
-        html! {
-            @match self.verdict {
-                Verdict::Proved => {
-                    "The claim is true " (self.in_brief(conjecture)) (meeting) ". "
-                    "A checker accepted the certificates, and the table has " (points) "."
-                }
-                Verdict::Holds => {
-                    "The claim is true at every point of the range" (meeting) ": " (points) ". "
-                    "This proves nothing beyond the range."
-                }
-                Verdict::Fails => {
-                    "The claim is " (self.in_brief(conjecture))
-                    @if conjecture.statement().expect == Expect::Fails { ", as its file expects" } "."
-                }
-                Verdict::Table => { "Nothing is claimed. The table has " (points) "." }
-                _ => { "The check was not finished. It decided " (points) ", and found no counterexample." }
-            }
-        }
-    }
-}
-
-/// `a=2 n=23` as `a = 2, n = 23`. Values hold no spaces.
-fn spaced(point: &str) -> String {
-    point.replace(' ', ", ").replace('=', " = ")
-}
-
-fn counterexample(conjecture: &Conjecture, report: &Report, found: &Counterexample) -> Markup {
-    let drawn = found
-        .refutation
-        .as_ref()
-        .filter(|game| game.start.size() <= LARGEST_DRAWN);
-    // A headline comes first, and the explanation is indented under it.
-    let lines = details(conjecture, report);
-    let explanation = lines[1..].iter().map_while(|line| line.strip_prefix("  "));
-    html! {
-        h2 #counterexample { "Counterexample" }
-        p {
-            (formula(&spaced(&conjecture.describe(&found.point))))
-            @if let Some((_, caveats)) = lines[0].split_once(" (") { " (" (caveats) }
-        }
-        pre { (Vec::from_iter(explanation).join("\n")) }
-        @if let Some((refutation, game)) = drawn.zip(found.game.as_ref()) {
-            figure.cycle { (PreEscaped(picture::losing_game(refutation, &game.to_string()))) }
-        }
-    }
-}
-
-fn figure(table: &Table, report: &Report) -> Markup {
-    let is_whole = report.obstacle.is_none() && table.points() as u64 == report.checked;
-    let Some(figure) = Figure::excerpt(table, is_whole) else {
-        return Markup::default();
-    };
-    html! {
-        h2 { "The table" }
-        figure {
-            figcaption {
-                @for (swatch, meaning) in &figure.legend { span { (swatch.svg(meaning)) (meaning) } }
-                @if (figure.points as u64) < report.checked {
-                    span { "Shown: " (grouped(figure.points as u64)) " of " (many(report.checked, "point")) "." }
-                }
-            }
-            div.panels {
-                @for panel in &figure.panels {
-                    // On a phone a panel shrinks as far as it stays legible, and then scrolls.
-                    div style={ "--width:" (panel.width) "px" } { (panel.svg("The table as a picture")) }
-                }
-            }
-        }
+fn size(bytes: u64) -> String {
+    match bytes {
+        ..1_000_000 => format!("{} kB", bytes.div_ceil(1_000)),
+        _ => format!("{:.1} MB", bytes as f64 / 1e6),
     }
 }

@@ -1,102 +1,201 @@
-//! The front page: every claim, by its status in its source and by its verdict.
+//! The front page: the main results, and then every claim, by its game.
 
 use std::collections::BTreeSet;
 
-use maud::{Markup, html};
-use modnim_conjecture::Status;
+use maud::{Markup, PreEscaped, html};
+use modnim_conjecture::{Conjecture, Status};
+use modnim_text::theorem::{Math, many};
 
-use super::prose::{formula, many};
-use super::{ATLAS, Atlas, Standing};
+use super::prose::math;
+use super::standing::Standing;
 
 pub(super) const TITLE: &str = "Claims about impartial games";
+/// An index with fewer entries shows them all at a glance, and picks no main results.
+const LONG: usize = 10;
+const MOST_MAIN_RESULTS: usize = 6;
 
-/// One conjecture file in the index.
-pub(super) struct Entry {
-    pub(super) status: Option<Status>,
-    pub(super) standing: Standing,
-    pub(super) markup: Markup,
+/// The game that a file is about.
+#[derive(Clone, PartialEq)]
+pub(super) struct Family {
+    pub(super) title: String,
+    /// Its rules, unless each file gives its own.
+    rules: Option<Math>,
 }
 
-/// What a file's `status` says of its statement.
-pub(super) fn status_name(status: Option<Status>) -> &'static str {
-    match status {
-        Some(Status::Conjecture) => "Published as a conjecture",
-        Some(Status::Theorem) => "Published as a theorem",
-        Some(_) => "Computed",
-        None => "No status given",
+impl Default for Family {
+    fn default() -> Self {
+        Family {
+            title: "Other statements".to_owned(),
+            rules: None,
+        }
     }
 }
 
-fn anchor(status: Option<Status>, standing: Standing) -> String {
-    let status = status.map_or("other".to_owned(), |status| status.to_string());
-    format!("{status}-{}", standing.name().replace(' ', "-"))
+impl Family {
+    /// The first game that `conjecture` names in its game or value, or else in the rest.
+    pub(super) fn of(conjecture: &Conjecture) -> Family {
+        let statement = conjecture.statement();
+        if !statement.rules.is_empty() {
+            let title = "Games with rules of their own".to_owned();
+            return Family { title, rules: None };
+        }
+        let mut setter = conjecture.typesetter();
+        let texts = [&statement.game, &statement.value, &statement.claim].map(Option::as_deref);
+        let texts = texts.into_iter().flatten().map(|text| ("x", text));
+        let defined = statement
+            .definitions
+            .iter()
+            .map(|(name, body)| (&**name, &**body));
+        let game = texts.chain(defined).find_map(|(signature, text)| {
+            setter.definition(signature, text);
+            let notation = setter.notation().into_iter().next()?;
+            let (title, rules) = (notation.game?, Some(notation.meaning));
+            Some(Family { title, rules })
+        });
+        game.unwrap_or_default()
+    }
 }
 
-pub(super) fn body(entries: &[Entry], atlas: Option<&Atlas>) -> Markup {
-    let mut statuses = vec![
-        Some(Status::Conjecture),
-        Some(Status::Theorem),
-        Some(Status::Computed),
-        None,
-    ];
-    statuses.retain(|&status| entries.iter().any(|entry| entry.status == status));
-    let standings = BTreeSet::from_iter(entries.iter().map(|entry| entry.standing));
-    let among = |status, standing| {
-        Vec::from_iter(
-            entries
-                .iter()
-                .filter(|entry| (entry.status, entry.standing) == (status, standing)),
-        )
+/// One conjecture file in the index.
+pub(super) struct Entry {
+    pub(super) family: Family,
+    pub(super) status: Option<Status>,
+    pub(super) source: Option<String>,
+    pub(super) standing: Standing,
+    /// What a search finds it by, besides what it shows.
+    pub(super) words: String,
+    pub(super) markup: Markup,
+}
+
+/// What a file's `status` says of its statement: alone, and before its source.
+pub(super) fn status_name(status: Status) -> (&'static str, &'static str) {
+    match status {
+        Status::Conjecture => ("Published as a conjecture", "Published as a conjecture"),
+        Status::Theorem => ("Published as a theorem", "Published as a theorem"),
+        _ => (
+            "Stated from computation",
+            "Stated from computation. Source of the question",
+        ),
+    }
+}
+
+/// The work that `source` cites: the shortest of `sources` that it starts with.
+fn work<'a>(source: &'a str, sources: &BTreeSet<&'a str>) -> &'a str {
+    let starts = |shorter: &&&str| {
+        source
+            .strip_prefix(**shorter)
+            .is_some_and(|rest| rest.starts_with([',', ';']))
     };
+    sources.iter().find(starts).unwrap_or(&source)
+}
+
+/// What settles a published conjecture or refutes a published theorem, then a proof for each game.
+fn main_results<'a>(entries: &'a [Entry], games: &[Vec<&'a Entry>]) -> Vec<&'a Entry> {
+    let with = |status, standing| {
+        let is_such =
+            move |entry: &&Entry| (entry.status, entry.standing) == (Some(status), standing);
+        entries.iter().filter(is_such)
+    };
+    let mut main = Vec::from_iter(
+        with(Status::Conjecture, Standing::Proved)
+            .chain(with(Status::Conjecture, Standing::Fails))
+            .chain(with(Status::Theorem, Standing::Fails)),
+    );
+    for game in games {
+        let proved = game
+            .iter()
+            .filter(|entry| entry.standing == Standing::Proved);
+        let is_shown =
+            |entry: &&Entry| entry.standing == Standing::Proved && entry.family == game[0].family;
+        if !main.iter().any(is_shown) {
+            main.extend(proved.min_by_key(|entry| entry.status != Some(Status::Theorem)));
+        }
+    }
+    main.truncate(MOST_MAIN_RESULTS);
+    main
+}
+
+/// The entries of each game by their verdicts, with the game that has the most first.
+fn by_game(entries: &[Entry]) -> Vec<Vec<&Entry>> {
+    let mut sorted = Vec::from_iter(entries);
+    sorted.sort_by_key(|&entry| (&entry.family.title, entry.standing));
+    let games = sorted.chunk_by(|a, b| a.family == b.family);
+    let mut games = Vec::from_iter(games.map(<[_]>::to_vec));
+    games.sort_by_key(|game| {
+        (
+            game[0].family == Family::default(),
+            std::cmp::Reverse(game.len()),
+        )
+    });
+    games
+}
+
+fn choice<'a>(name: &str, all: &str, options: impl IntoIterator<Item = &'a str>) -> Markup {
+    html! {
+        select name=(name) aria-label=(name) {
+            option value="" { (all) }
+            @for option in options { option { (option) } }
+        }
+    }
+}
+
+/// `atlas` is the sentence that leads to the atlas, if there is one.
+pub(super) fn body(entries: &[Entry], atlas: Option<Markup>) -> Markup {
+    let games = by_game(entries);
+    let standings = BTreeSet::from_iter(entries.iter().map(|entry| entry.standing));
+    let sources = BTreeSet::from_iter(entries.iter().filter_map(|entry| entry.source.as_deref()));
+    let works = BTreeSet::from_iter(sources.iter().map(|source| work(source, &sources)));
+    let main = main_results(entries, &games);
     html! {
         header {
             h1 { (TITLE) }
-            p.source {
-                (many(entries.len() as u64, "statement")) ". "
-                "A game is P if the second player wins it, and N if the first does."
+            p {
+                "modnim is a program that tests conjectures about impartial games: it checks a claim over a range, \
+                 finds a counterexample, or proves it for all values with a certificate that a separate checker accepts. \
+                 These pages give what it found for " (many(entries.len() as u64, "statement")) "."
+            }
+            p {
+                "The second player wins a P-position, and the first an N-position. The player who cannot move loses, \
+                 unless play is misère. " @if let Some(atlas) = atlas { (atlas) }
             }
         }
         table.summary {
-            thead { tr { td {} @for &status in &statuses { th scope="col" { (status_name(status)) } } } }
-            tbody {
-                @for &standing in &standings {
-                    tr {
-                        th scope="row" { (standing.badge()) small { (standing.meaning()) } }
-                        @for &status in &statuses {
-                            @let count = among(status, standing).len();
-                            td { @if count > 0 { a href={ "#" (anchor(status, standing)) } { (count) } } }
-                        }
+            @for &standing in &standings {
+                tr {
+                    td { (entries.iter().filter(|entry| entry.standing == standing).count()) }
+                    th scope="row" { (standing.badge()) }
+                    td { (standing.meaning()) }
+                }
+            }
+        }
+        @if entries.len() >= LONG && !main.is_empty() {
+            section #main {
+                h2 { "Main results" }
+                ul.entries { @for entry in main { li { (entry.markup) } } }
+            }
+        }
+        h2 #all { "All statements" }
+        // The script shows it, since it does nothing without one.
+        form #filter role="search" hidden {
+            input type="search" name="words" aria-label="words" placeholder="Words, such as an author or a game";
+            (choice("game", "Any game", games.iter().map(|game| &*game[0].family.title)))
+            (choice("source", "Any source", works))
+            (choice("verdict", "Any verdict", standings.iter().map(|standing| standing.name())))
+            output role="status" {}
+        }
+        @for game in &games {
+            @let Family { title, rules } = &game[0].family;
+            section.game {
+                h3 { (title) }
+                @if let Some(rules) = rules { p.rules { (math(rules)) } }
+                ul.entries {
+                    @for entry in game {
+                        li data-game=(title) data-verdict=(entry.standing.name()) data-words=(entry.words)
+                            data-source=[entry.source.as_deref().map(|source| work(source, &sources))] { (entry.markup) }
                     }
                 }
             }
         }
-        @if let Some(atlas) = atlas {
-            p {
-                "The " a href=(ATLAS) { "atlas" } " looks up any " (formula("Γ(a, b; n)"))
-                " with " (formula(&format!("n ≤ {}", atlas.largest()))) "."
-            }
-        }
-        @for &status in &statuses {
-            h2 { (status_name(status)) }
-            @for &standing in &standings {
-                @let entries = among(status, standing);
-                @if !entries.is_empty() {
-                    ul.entries id=(anchor(status, standing)) { @for entry in entries { li { (entry.markup) } } }
-                }
-            }
-        }
-        h2 { "The games" }
-        p {
-            "In Kotzig’s Nim, " (formula("Γ(a, b; n)")) ", a token starts on vertex 0 of a cycle with "
-            var { "n" } " vertices. A move takes it " var { "a" } " or " var { "b" }
-            " places on, to a vertex that it has not visited; 0 counts as visited."
-        }
-        p {
-            "In " var { "m" } "-Modular Nim, " (formula("modular_nim(m; h)")) ", a move takes tokens from one heap, \
-             or a positive multiple of " var { "m" } " tokens in total from any heaps. "
-            (formula("extended_nim")) " names its own totals, and " (formula("p_count(m, k)"))
-            " counts the ordered P-positions on " var { "k" } " heaps."
-        }
-        p { "Whoever cannot move loses; in misère play, wins. A range " (formula("1..9")) " includes both ends." }
+        script { (PreEscaped(include_str!("index.js"))) }
     }
 }

@@ -5,104 +5,29 @@
 
 mod atlas;
 mod claim;
+mod figure;
 mod index;
 mod page;
 mod prose;
-mod statement;
+mod standing;
 
 use std::collections::HashSet;
 
-use maud::{Markup, html};
-use modnim_conjecture::{Conjecture, Diagnostic, Report, Verdict};
 use unicode_normalization::UnicodeNormalization;
 
 pub use atlas::Atlas;
-use modnim_snapshot::snapshot::Snapshot;
-use modnim_table::table::Table;
-pub use page::{Page, is_own};
-
-/// The page to open first.
-pub const INDEX: &str = "index.html";
-const ATLAS: &str = "atlas.html";
-/// The folder of the pages for conjecture files.
-pub const CLAIMS: &str = "claims";
-
-/// What is known of one conjecture file.
-#[derive(Clone, Copy)]
-#[non_exhaustive]
-pub enum Finding<'a> {
-    /// It was checked in this run.
-    Checked(&'a Table<'a>, &'a Report),
-    /// It is slow and was left out. A snapshot counts only if it has the same statement.
-    LeftOut(&'a Conjecture, Option<&'a Snapshot>),
-    /// It could not be checked.
-    Error(&'a Diagnostic),
-}
-
-/// The columns of the index, in its order.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Standing {
-    Proved,
-    Holds,
-    Fails,
-    Table,
-    Undecided,
-    NotRun,
-    Error,
-}
-
-impl Standing {
-    fn of(verdict: Verdict) -> Standing {
-        match verdict {
-            Verdict::Proved => Standing::Proved,
-            Verdict::Holds => Standing::Holds,
-            Verdict::Fails => Standing::Fails,
-            Verdict::Table => Standing::Table,
-            _ => Standing::Undecided,
-        }
-    }
-
-    fn name(self) -> &'static str {
-        match self {
-            Standing::Proved => "proved",
-            Standing::Holds => "holds",
-            Standing::Fails => "fails",
-            Standing::Table => "table",
-            Standing::Undecided => "undecided",
-            Standing::NotRun => "not run",
-            Standing::Error => "error",
-        }
-    }
-
-    fn meaning(self) -> &'static str {
-        match self {
-            Standing::Proved => "true for all values of one parameter, by checked certificates",
-            Standing::Holds => {
-                "true at every point of a finite range, which proves nothing beyond it"
-            }
-            Standing::Fails => "false, with a counterexample",
-            Standing::Table => "a table, with no claim",
-            Standing::Undecided => {
-                "no counterexample was found, but a point or a proof was out of reach"
-            }
-            Standing::NotRun => {
-                "a slow file that was left out, and has no snapshot of the same statement"
-            }
-            Standing::Error => "a file that could not be checked",
-        }
-    }
-
-    fn badge(self) -> Markup {
-        html! { span class={ "badge is-" (self.name().replace(' ', "-")) } { (self.name()) } }
-    }
-}
+pub(crate) use claim::Download;
+pub use claim::Finding;
+use page::ATLAS;
+pub use page::{CLAIMS, INDEX, Page, is_own};
 
 /// A site in the making.
 pub struct Site {
     /// Each conjecture file's name, and the path of its page.
     files: Vec<(String, String)>,
     has_atlas: bool,
-    entries: Vec<index::Entry>,
+    /// Each with its place among the files.
+    entries: Vec<(usize, index::Entry)>,
     pages: Vec<Page>,
 }
 
@@ -137,22 +62,45 @@ impl Site {
 
     /// Adds the page for one file. `place` is that of its name among those given to [`Site::new`].
     pub fn add(&mut self, place: usize, finding: Finding) {
+        self.add_with(place, finding, &[]);
+    }
+
+    pub(crate) fn add_with(&mut self, place: usize, finding: Finding, downloads: &[Download]) {
         let (name, path) = &self.files[place];
         let claim = claim::Claim::new(name, finding);
-        self.entries.push(claim.entry(path));
-        self.pages.push(Page::new(
-            path,
-            &claim.title(),
-            self.has_atlas,
-            claim.body(),
-        ));
+        let body = claim.body(downloads, &|other| self.address(name, other));
+        self.entries.push((place, claim.entry(path)));
+        self.pages
+            .push(Page::new(path, &claim.title(), self.has_atlas, body));
+    }
+
+    /// The name of a file's page, without its folder and its extension.
+    pub(crate) fn stem(&self, place: usize) -> &str {
+        let path = &self.files[place].1;
+        &path[CLAIMS.len() + 1..path.len() - ".html".len()]
+    }
+
+    /// The address of the page for the file that the notes of `from` call `name`: the one beside
+    /// it, or else the only one whose path ends so.
+    fn address(&self, from: &str, name: &str) -> Option<String> {
+        let beside = format!("{}{name}", from.trim_end_matches(|c| c != '/'));
+        let ending = format!("/{}", name.trim_start_matches("../"));
+        let mut others =
+            (self.files.iter()).filter(|(file, _)| format!("/{file}").ends_with(&ending));
+        let only = others.next().filter(|_| others.next().is_none());
+        let (_, path) = (self.files.iter())
+            .find(|(file, _)| *file == beside)
+            .or(only)?;
+        Some(format!("../{path}"))
     }
 
     /// Every page, with the index last.
     pub fn finish(mut self, atlas: Option<&Atlas>) -> Vec<Page> {
         self.pages
             .extend(atlas.map(|atlas| Page::new(ATLAS, atlas::TITLE, true, atlas.body())));
-        let index = index::body(&self.entries, atlas);
+        self.entries.sort_by_key(|&(place, _)| &self.files[place].0);
+        let entries = Vec::from_iter(self.entries.into_iter().map(|(_, entry)| entry));
+        let index = index::body(&entries, atlas.map(Atlas::invitation));
         self.pages
             .push(Page::new(INDEX, index::TITLE, self.has_atlas, index));
         self.pages

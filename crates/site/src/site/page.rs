@@ -3,7 +3,11 @@
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use xxhash_rust::xxh64::xxh64;
 
-use super::{ATLAS, INDEX};
+/// The page to open first.
+pub const INDEX: &str = "index.html";
+pub(super) const ATLAS: &str = "atlas.html";
+/// The folder of the pages for conjecture files.
+pub const CLAIMS: &str = "claims";
 
 /// One file of the site.
 #[non_exhaustive]
@@ -26,6 +30,7 @@ impl Page {
                 head {
                     meta charset="utf-8";
                     meta name="viewport" content="width=device-width, initial-scale=1";
+                    meta name="color-scheme" content="light dark";
                     title { (title) }
                     style { (PreEscaped(include_str!("style.css"))) }
                 }

@@ -160,6 +160,9 @@ pub(super) struct Slice<'a> {
 impl<'a> Slice<'a> {
     /// The grid that text shows, if the table has two coordinates and fills enough of it.
     pub(super) fn for_text(table: &'a Table) -> Option<Self> {
+        if !table.columns.is_empty() {
+            return None;
+        }
         let places = places(table).filter(|all| all.iter().all(|place| place.slice.is_empty()))?;
         let [slice] = <[Slice; 1]>::try_from(slices(&places).ok()?).ok()?;
         (slice.cells.len() <= SPARSEST * places.len()).then_some(slice)

@@ -5,19 +5,23 @@
 
 use std::iter::zip;
 
-use unicode_normalization::UnicodeNormalization;
+use modnim_text::latex::{label, math, text};
+use modnim_text::theorem::{Math, Theorem, points};
 
 use super::grid::Slice;
 use super::{Cell, Table, widest, widths};
 
 const PREAMBLE: &str = r"\documentclass{article}
-\usepackage{array}
+\usepackage{amsmath,amssymb,array}
 \pagestyle{empty}
 \begin{document}
-% The flushleft environment can go into any document that loads array.
-\begin{flushleft}
-\setlength{\tabcolsep}{3pt}\setlength{\parskip}{\medskipamount}\setlength{\lineskip}{\medskipamount}
+% The environment below can go into any document that loads these packages.
 ";
+const SPACING: &str = r"\setlength{\tabcolsep}{3pt}\setlength{\parskip}{\medskipamount}\setlength{\lineskip}{\medskipamount}";
+/// The most lines of tables that are left to float.
+const MOST_IN_A_FLOAT: usize = 40;
+/// TeX sets a caption on one line to measure it, and has a largest length.
+const LONGEST_CAPTION: usize = 1200;
 
 /// In points: the line of an article, a digit, and the gap between columns.
 const LINE: usize = 340;
@@ -31,40 +35,78 @@ const WIDEST: usize = 24;
 pub(super) fn write(table: &Table) -> String {
     let slice = Slice::for_text(table)
         .filter(|slice| column_width(slice).max(slice.rows.width()) <= WIDEST);
-    let mut parts = Vec::from_iter(
-        table
-            .title()
-            .map(|title| format!("\\textbf{{{}}}\n", text(&title))),
-    );
-    parts.push(format!("\\texttt{{{}}}\n", text(&table.subject())));
-    parts.extend(slice.as_ref().map_or_else(|| list(table), grid));
+    let parts = slice.as_ref().map_or_else(|| list(table), grid).join("\n");
     let key = table.key("N", slice.is_some_and(|slice| slice.has_blanks()));
-    parts.extend((!key.is_empty()).then(|| format!("{{\\small {}}}\n", key.join(" "))));
+    let key = (!key.is_empty()).then(|| format!("\n{{\\small {}\\par}}\n", key.join(" ")));
+    let (caption, above) = match caption(table) {
+        long if long.len() > LONGEST_CAPTION => (String::new(), long + "\n\n"),
+        caption => (caption, String::new()),
+    };
+    let name = label("tab", &table.title().unwrap_or_else(|| table.subject()));
+    let is_small = parts.contains("tabular")
+        && parts.lines().count() + (caption.len() + above.len()) / 100 <= MOST_IN_A_FLOAT;
+    // A float cannot go on to another page, and elsewhere `\caption` must be told what it heads.
+    let (open, environment) = match is_small {
+        true => ("[htbp]\\centering", "table"),
+        false => (
+            "\\expandafter\\def\\csname @captype\\endcsname{table}",
+            "flushleft",
+        ),
+    };
+    let page = if is_small { "" } else { "\\clearpage\n" };
     format!(
-        "{PREAMBLE}{}\\end{{flushleft}}\n\\end{{document}}\n",
-        parts.join("\n")
+        "{PREAMBLE}{page}\\begin{{{environment}}}{open}\n{{\\sloppy\\caption[]{{{caption}}}\\label{{{name}}}}}\n{SPACING}\n\
+         {above}{parts}{}\\end{{{environment}}}\n\\end{{document}}\n",
+        key.unwrap_or_default()
     )
+}
+
+/// The title, and what is tabled.
+fn caption(table: &Table) -> String {
+    let title = table.title().map(|title| {
+        let stop = if title.ends_with(['.', '?', '!']) {
+            ""
+        } else {
+            "."
+        };
+        format!("{}{stop}", text(&title))
+    });
+    let theorem = Theorem::new("", table.conjecture, None);
+    let subject = match (table.columns, points(table.conjecture)) {
+        ([], _) => Some(theorem.claim.clone()),
+        (_, none) if none.0.is_empty() => None,
+        (_, points) => Some(Math::joined(["For ".into(), points, ".".into()], "")),
+    };
+    let sentences = subject.into_iter().chain(theorem.defining_sentence());
+    let sentences = sentences
+        .chain(theorem.setting)
+        .map(|sentence| math(&sentence));
+    Vec::from_iter(title.into_iter().chain(sentences)).join(" ")
 }
 
 fn column_width(slice: &Slice) -> usize {
     widest(slice.cells().map(Cell::symbol)).max(slice.columns.width())
 }
 
-/// How many columns of `width` characters fit beside a `stub`, and how to declare one.
-fn even_columns(stub: usize, width: usize) -> (usize, String) {
+/// How many of `all` columns of `width` characters fit beside a `stub`, and how to declare one.
+fn even_columns(stub: usize, width: usize, all: usize) -> (usize, String) {
     // P and N are wider than a digit.
     let points = DIGIT * width.max(2);
     let fit = LINE.saturating_sub((DIGIT + 1) * stub + GAP) / (points + GAP);
-    let count = if fit < 5 { fit.max(1) } else { fit - fit % 5 };
+    let count = if fit < 5 || fit >= all {
+        fit.max(1)
+    } else {
+        fit - fit % 5
+    };
     (count, format!("w{{r}}{{{points}pt}}"))
 }
 
 fn grid(slice: &Slice) -> Vec<String> {
     let stub = widest([slice.corner()]).max(slice.rows.width());
-    let (count, column) = even_columns(stub, column_width(slice));
+    let (count, column) = even_columns(stub, column_width(slice), slice.columns.len());
     let block = |columns: std::ops::Range<usize>| {
         let declared = format!("r|*{{{}}}{{{column}}}", columns.len());
-        tabulars(&declared, &slice.lines(columns, Cell::symbol))
+        tabulars(&declared, &slice.lines(columns, Cell::symbol), &cell)
     };
     slice.blocks(count).map(block).collect()
 }
@@ -73,6 +115,10 @@ fn grid(slice: &Slice) -> Vec<String> {
 fn list(table: &Table) -> Vec<String> {
     let lines = table.list();
     let (header, rows) = (&lines[0], &lines[1..]);
+    let cell = |content: &str| match table.columns.iter().any(|column| column.name == content) {
+        true => math(&table.conjecture.typesetter().sentence(content)),
+        false => cell(content),
+    };
     let width = widest(rows.iter().flatten());
     let line_width: usize = widths(&lines).iter().map(|width| DIGIT * width + GAP).sum();
     if width > WIDEST || line_width > LINE {
@@ -84,22 +130,26 @@ fn list(table: &Table) -> Vec<String> {
         return rows.iter().map(paragraph).collect();
     }
     if table.conjecture.parameters().len() != 1 {
-        return vec![tabulars(&"r".repeat(header.len()), &lines)];
+        return vec![tabulars(&"r".repeat(header.len()), &lines, &cell)];
     }
-    let (count, column) = even_columns(widest(header), width);
+    let (count, column) = even_columns(widest(header), width, rows.len());
     let block = |rows: &[Vec<String>]| {
         let line = |index: usize| {
             let cells = [header].into_iter().chain(rows);
             Vec::from_iter(cells.map(|row| row[index].clone()))
         };
         let declared = format!("r|*{{{}}}{{{column}}}", rows.len());
-        tabulars(&declared, &Vec::from_iter((0..header.len()).map(line)))
+        tabulars(
+            &declared,
+            &Vec::from_iter((0..header.len()).map(line)),
+            &cell,
+        )
     };
     rows.chunks(count).map(block).collect()
 }
 
 /// The first of `lines` heads each part. Parts stand side by side where there is room.
-fn tabulars(columns: &str, lines: &[Vec<String>]) -> String {
+fn tabulars(columns: &str, lines: &[Vec<String>], cell: &dyn Fn(&str) -> String) -> String {
     let line = |line: &Vec<String>| {
         Vec::from_iter(line.iter().map(|content| cell(content))).join(" & ") + " \\\\\n"
     };
@@ -130,57 +180,6 @@ fn cell(content: &str) -> String {
                 .map(|name| format!("\\textit{{{}}}", text(name)));
             Vec::from_iter(names).join(r" $\backslash$ ")
         }
-        _ => text(content).replace("-{}", "$-$"),
+        _ => text(content).replace('-', "$-$"),
     }
-}
-
-/// LaTeX that prints `typed` as it is. A character that the base fonts lack prints as `[U+4E2D]`.
-fn text(typed: &str) -> String {
-    let mut latex = String::new();
-    for c in typed.nfc() {
-        latex += &match c {
-            '#' | '%' | '&' => format!("\\{c}"),
-            // Only the typewriter font has all of these at their places in ASCII.
-            '\\' | '{' | '}' | '$' | '^' | '_' | '~' | '<' | '>' | '|' | '"' => {
-                typewriter(c as u32)
-            }
-            '`' => typewriter(18),
-            // These would join what follows in a ligature, or be read as an argument of `\\`.
-            '-' | '\'' => format!("{c}{{}}"),
-            '[' | '*' => format!("{{{c}}}"),
-            _ if let Some(command) = symbol(c) => format!("${command}$"),
-            ' '..='~' => c.to_string(),
-            'À'..='ž' if !"ÐÞðþĄąĐđĘęĦħĮįĸĿŀŉŊŋŦŧŲų".contains(c) => {
-                format!("\\textrm{{{c}}}")
-            }
-            '–' | '—' | '‘' | '’' | '“' | '”' | '…' | '¡' | '¿' => {
-                format!("\\textrm{{{c}}}")
-            }
-            _ => format!("{{[}}U+{:04X}]", c as u32),
-        };
-    }
-    latex
-}
-
-fn typewriter(code: u32) -> String {
-    format!("{{\\normalfont\\ttfamily\\char{code}}}")
-}
-
-/// Each sign, followed by its command in mathematics.
-const SYMBOLS: &str = r"≡\equiv ≅\cong ±\pm ∓\mp −- ·\cdot ⋅\cdot ×\times ÷\div ≤\leq ≥\geq ≠\neq ≈\approx
-    ∈\in ∉\notin ∧\wedge ∨\vee ¬\neg ⊕\oplus ⇒\Rightarrow ⟹\Longrightarrow ⇔\Leftrightarrow
-    ⟺\Longleftrightarrow →\to ↔\leftrightarrow ∞\infty ∀\forall ∃\exists ∅\emptyset ∪\cup ∩\cap
-    ⊂\subset ⊆\subseteq ∑\sum ∣\mid ≢\not\equiv ⌊\lfloor ⌋\rfloor ⌈\lceil ⌉\rceil °^\circ ′' §\S ℓ\ell
-    Γ\Gamma Δ\Delta Θ\Theta Λ\Lambda Ξ\Xi Π\Pi Σ\Sigma Υ\Upsilon Φ\Phi Ψ\Psi Ω\Omega
-    α\alpha β\beta γ\gamma δ\delta ε\varepsilon ζ\zeta η\eta θ\theta ι\iota κ\kappa λ\lambda μ\mu
-    ν\nu ξ\xi π\pi ρ\rho σ\sigma τ\tau υ\upsilon φ\varphi χ\chi ψ\psi ω\omega
-    ⁰^0 ¹^1 ²^2 ³^3 ⁴^4 ⁵^5 ⁶^6 ⁷^7 ⁸^8 ⁹^9 ⁻^- ⁿ^n ₀_0 ₁_1 ₂_2 ₃_3 ₄_4 ₅_5 ₆_6 ₇_7 ₈_8 ₉_9";
-
-fn symbol(c: char) -> Option<&'static str> {
-    if c.is_ascii() {
-        return None;
-    }
-    SYMBOLS
-        .split_whitespace()
-        .find_map(|pair| pair.strip_prefix(c))
 }

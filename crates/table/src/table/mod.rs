@@ -7,16 +7,22 @@ mod markdown;
 pub mod svg;
 mod text;
 
-use modnim_conjecture::{Conjecture, Datum, Diagnostic, Entry, Outline, Row};
-use modnim_solver::{Answer, Outcome};
+use std::io;
 
-use crate::rows::columns;
+use modnim_conjecture::{Conjecture, Datum, Diagnostic, Entry, Outline, Row};
+use modnim_solver::{Answer, Budget, Outcome, Reservation};
+
+use crate::columns::{Column, Item, items, names};
+use crate::rows::Rows;
 use modnim_text::verdict::one_line;
 
 /// The most points that a [`Table`] holds.
 pub const MOST_POINTS: usize = 250_000;
 /// The most points of a table in a document: hundreds of pages, as a list.
 const MOST_IN_A_DOCUMENT: usize = 20_000;
+/// The memory that a point takes until it has been drawn, and what each number in it adds.
+pub(crate) const BYTES_PER_POINT: usize = 400;
+const BYTES_PER_NUMBER: usize = 80;
 
 /// A way to write a [`Table`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,6 +39,8 @@ pub enum Export {
     Latex,
     /// The terms of a sequence, for the OEIS.
     BFile,
+    /// The same, with the terms numbered from 1 in the table's order.
+    RenumberedBFile,
     /// A picture.
     Svg,
 }
@@ -47,7 +55,7 @@ impl Export {
         .with_hint("narrow a range, or use `--format csv`, which has no limit")
     }
 
-    fn most_points(self) -> usize {
+    pub(crate) fn most_points(self) -> usize {
         match self {
             Export::Markdown | Export::Latex => MOST_IN_A_DOCUMENT,
             _ => MOST_POINTS,
@@ -60,6 +68,18 @@ pub struct Table<'a> {
     pub(crate) conjecture: &'a Conjecture,
     pub(crate) cells: Vec<Cell>,
     on_heaps: bool,
+    pub(crate) columns: &'a [Column],
+    memory: Option<Memory>,
+    is_cut: bool,
+}
+
+/// A table's share of a budget, in bytes.
+struct Memory {
+    reservation: Reservation,
+    /// What it was given at the start.
+    granted: usize,
+    used: usize,
+    most: usize,
 }
 
 /// One point of a table.
@@ -76,6 +96,12 @@ impl Cell {
             Entry::Answer(answer) => Some(answer.outcome()),
             _ => None,
         }
+    }
+
+    /// The memory that it takes until it has been drawn.
+    fn bytes(&self) -> usize {
+        let numbers: usize = self.point.iter().chain(&self.number()).map(size).sum();
+        BYTES_PER_POINT + numbers * BYTES_PER_NUMBER
     }
 
     fn is_p(&self) -> bool {
@@ -112,6 +138,42 @@ impl<'a> Table<'a> {
             conjecture,
             cells: Vec::new(),
             on_heaps: false,
+            columns: &[],
+            memory: None,
+            is_cut: false,
+        }
+    }
+
+    /// A table that keeps the first rows, as many as a quarter of `budget` has room to draw.
+    pub fn excerpt(conjecture: &'a Conjecture, budget: &Budget) -> Self {
+        let most = (budget.memory_left() / 4).min(MOST_POINTS * 2 * BYTES_PER_POINT);
+        Table::within(conjecture, budget, most, most)
+    }
+
+    /// A table for the rows of `unsolved`, as long as `budget` has room to draw them.
+    pub(crate) fn for_rows_of(unsolved: &Table<'a>, budget: &Budget) -> Self {
+        let bytes = unsolved
+            .cells
+            .iter()
+            .map(|cell| cell.bytes() + BYTES_PER_NUMBER);
+        Table {
+            columns: unsolved.columns,
+            ..Table::within(unsolved.conjecture, budget, bytes.sum(), usize::MAX)
+        }
+    }
+
+    /// The memory is set aside before the solvers take what is left.
+    fn within(conjecture: &'a Conjecture, budget: &Budget, granted: usize, most: usize) -> Self {
+        let memory = budget.reserve(granted).ok().map(|reservation| Memory {
+            reservation,
+            granted,
+            used: 0,
+            most,
+        });
+        Table {
+            is_cut: memory.is_none(),
+            memory,
+            ..Table::new(conjecture)
         }
     }
 
@@ -123,9 +185,9 @@ impl<'a> Table<'a> {
             fails: false,
         });
         Table {
-            conjecture,
             cells: cells.collect(),
             on_heaps: outline.on_heaps,
+            ..Table::new(conjecture)
         }
     }
 
@@ -139,15 +201,60 @@ impl<'a> Table<'a> {
         self.cells.len()
     }
 
-    /// Adds the next row, unless it has [`MOST_POINTS`].
+    /// Whether it has turned a row away.
+    pub fn is_cut(&self) -> bool {
+        self.is_cut
+    }
+
+    /// Adds the next row, unless it has [`MOST_POINTS`] or its budget has no room.
     pub fn push(&mut self, row: Row) {
-        if self.cells.len() < MOST_POINTS {
-            self.on_heaps |= row.on_heaps;
-            self.cells.push(Cell {
-                point: row.point.to_vec(),
-                entry: row.entry.clone(),
-                fails: row.fails,
-            });
+        self.on_heaps |= row.on_heaps;
+        self.add(Cell {
+            point: row.point.to_vec(),
+            entry: row.entry.clone(),
+            fails: row.fails,
+        });
+    }
+
+    /// Adds the next row from a record, and not from a run.
+    pub fn recall(&mut self, point: Vec<Datum>, entry: Entry, on_heaps: bool) {
+        self.on_heaps |= on_heaps;
+        let fails = false;
+        self.add(Cell {
+            point,
+            entry,
+            fails,
+        });
+    }
+
+    /// The most points that it could still take.
+    pub fn room(&self) -> usize {
+        let bytes = self
+            .memory
+            .as_ref()
+            .map(|it| it.most.saturating_sub(it.used));
+        bytes.unwrap_or(usize::MAX) / BYTES_PER_POINT
+    }
+
+    /// Writes its decided points as CSV.
+    pub fn write_csv(&self, out: impl io::Write) -> io::Result<()> {
+        let mut rows = Rows::csv(self.conjecture, out).with_columns(self.columns);
+        for cell in &self.cells {
+            rows.write(&cell.point, &cell.entry)?;
+        }
+        rows.flush()
+    }
+
+    fn add(&mut self, cell: Cell) {
+        self.is_cut |= self.cells.len() >= MOST_POINTS;
+        if let (Some(memory), false) = (&mut self.memory, self.is_cut) {
+            memory.used += cell.bytes();
+            self.is_cut = memory.used > memory.most
+                || (memory.used > memory.granted
+                    && memory.reservation.resize(memory.used).is_err());
+        }
+        if !self.is_cut {
+            self.cells.push(cell);
         }
     }
 
@@ -161,14 +268,19 @@ impl<'a> Table<'a> {
             rows.next_if(|row| row.point == cell.point);
         }
         self.on_heaps |= unsolved.on_heaps;
-        self.cells.extend(rest);
+        rest.for_each(|cell| self.add(cell));
     }
 
     /// Refuses a table whose size or shape does not suit `export`.
     pub fn check(&self, export: Export) -> Result<(), Diagnostic> {
         match export {
             _ if self.cells.len() > export.most_points() => Err(export.too_large()),
-            Export::BFile => bfile::check(self),
+            Export::BFile | Export::RenumberedBFile | Export::Svg if !self.columns.is_empty() => {
+                let error = Diagnostic::new("this format has room for one column");
+                Err(error.with_hint("table one expression at a time"))
+            }
+            Export::BFile => bfile::check_indices(self).and_then(|()| bfile::check_terms(self)),
+            Export::RenumberedBFile => bfile::check_terms(self),
             Export::Svg => svg::check(self),
             _ => Ok(()),
         }
@@ -181,7 +293,8 @@ impl<'a> Table<'a> {
             Export::Text { width } => text::write(self, width),
             Export::Markdown => markdown::write(self),
             Export::Latex => latex::write(self),
-            Export::BFile => bfile::write(self),
+            Export::BFile => bfile::write(self, false),
+            Export::RenumberedBFile => bfile::write(self, true),
             Export::Svg => svg::write(self)?,
         })
     }
@@ -194,13 +307,16 @@ impl<'a> Table<'a> {
     /// What is tabled, as it was typed: `Γ(a,b;9) for a = 1..4, b = 1..8 where a < b`.
     fn subject(&self) -> String {
         let statement = self.conjecture.statement();
-        let expression = statement.game.as_ref().or(statement.value.as_ref());
+        let expression = match self.columns {
+            [] => statement.game.clone().or(statement.value.clone()),
+            several => Some(Vec::from_iter(several.iter().map(|it| &*it.name)).join(", ")),
+        };
         let ranges = statement.ranges.iter();
         let ranges: Vec<String> = ranges
             .map(|(name, range)| format!("{name} = {range}"))
             .collect();
         let parts = [
-            expression.cloned(),
+            expression,
             (!ranges.is_empty()).then(|| format!("for {}", ranges.join(", "))),
             (statement.hypothesis.as_ref()).map(|hypothesis| format!("where {hypothesis}")),
         ];
@@ -215,7 +331,7 @@ impl<'a> Table<'a> {
     /// What the symbols mean, a sentence each, when `n` stands for an N-position.
     fn key(&self, n: &str, has_blanks: bool) -> Vec<String> {
         let mut key = Vec::new();
-        if self.has_only_outcomes() {
+        if self.has_only_outcomes() || self.columns.iter().any(|column| column.is_outcome) {
             key.push("P: the second player wins.".to_owned());
             key.push(format!("{n}: the first player wins."));
         } else if self.conjecture.has_grundy_values() {
@@ -232,12 +348,11 @@ impl<'a> Table<'a> {
 
     /// The names of the columns, then a line for each point.
     fn list(&self) -> Vec<Vec<String>> {
-        let header: Vec<String> =
-            (columns(self.conjecture).into_iter().map(String::from)).collect();
+        let header = names(self.conjecture, self.columns);
+        let header = Vec::from_iter(header.into_iter().map(String::from));
         let line = |cell: &Cell| {
             let mut line: Vec<String> = cell.point.iter().map(Datum::to_string).collect();
-            line.extend(cell.outcome().map(|outcome| outcome.to_string()));
-            line.extend(cell.number().map(|number| number.to_string()));
+            line.extend(items(&cell.entry, self.columns).iter().map(Item::to_string));
             line.resize(header.len(), "?".to_owned());
             line
         };
@@ -245,6 +360,13 @@ impl<'a> Table<'a> {
         list.extend(self.cells.iter().map(line));
         list
     }
+}
+
+/// How many numbers a datum holds, with one more for each list.
+fn size(datum: &Datum) -> usize {
+    1 + datum
+        .items()
+        .map_or(0, |items| items.map(|item| size(&item)).sum())
 }
 
 /// The length of the longest of `texts`, in characters.

@@ -2,6 +2,7 @@
 
 use maud::html;
 use modnim_conjecture::Entry;
+use modnim_solver::Answer;
 
 use super::Drawing;
 use super::tiles::{DARK, GREY, MARK};
@@ -48,12 +49,17 @@ impl Scale {
 
 /// The plot of `cells` against the parameter `name`, if they are integers that vary.
 pub(super) fn plot(name: &str, cells: &[Cell]) -> Option<Drawing> {
-    let dot = |cell: &Cell| match (&cell.point[..], &cell.entry) {
-        ([x], Entry::Value(y)) => Some((x.integer()?, y.integer()?, cell.fails)),
+    let dot = |cell: &Cell| match (&cell.point[..], cell.number()) {
+        ([x], Some(y)) => Some((x.integer()?, y.integer()?, cell.fails)),
         _ => None,
     };
     let decided = cells.iter().filter(|cell| cell.is_decided());
     let dots: Vec<_> = decided.map(dot).collect::<Option<_>>()?;
+    // A few small Grundy values show better as cells.
+    let is_small = |cell: &Cell| matches!(cell.entry, Entry::Answer(Answer::Grundy(..=3)));
+    if cells.iter().filter(|cell| cell.is_decided()).all(is_small) {
+        return None;
+    }
     let across = Scale::of(dots.iter().map(|dot| dot.0))?;
     let up = Scale::of(dots.iter().map(|dot| dot.1))?;
     let left = 12 + 6 * widest(up.ticks().iter().map(i128::to_string));

@@ -1,11 +1,10 @@
-//! `modnim report`: what the pages say, what becomes of other files, and the site in Chromium.
+//! `modnim report`: what the pages say and offer, and what becomes of other files.
+
+mod browser;
 
 use std::fs;
 
-use serde_json::{Value, json};
-
-use crate::support::{Project, Run, is_installed};
-use crate::table::TITLE;
+use crate::support::{Project, Run};
 
 const PROVED: &str = "status = 'theorem'\ngame = 'Γ(1,3;n)'\nclaim = 'P <=> n ≡ 1, 3 (mod 6)'\nprove = 'n'\n[range]\nn = '1..30'";
 const HOLDS: &str = "game = 'Γ(1,2;n)'\nclaim = 'P <=> n in {1, 3, 7}'\n[range]\nn = '1..30'";
@@ -21,6 +20,9 @@ fn words(project: &Project, page: &str) -> String {
     let html = project.read(&format!("site/{page}.html"));
     let (_, body) = html.split_once("<main>").unwrap();
     let texts = body
+        .split("<script>")
+        .next()
+        .unwrap()
         .split('<')
         .filter_map(|tag| Some(tag.split_once('>')?.1));
     String::from_iter(texts)
@@ -46,7 +48,12 @@ fn a_new_users_one_file_makes_a_site() {
     report(&project, &[])
         .exits(0)
         .prints("wrote 3 pages; open site/index.html");
-    assert_says(&project, "index", &["1 statement."], &["fails"]);
+    assert_says(
+        &project,
+        "index",
+        &["for 1 statement."],
+        &["fails", "Main results"],
+    );
     assert_says(
         &project,
         "claims/mine",
@@ -67,23 +74,27 @@ fn each_verdict_has_its_words_and_its_exit_code() {
     assert_says(
         &project,
         "claims/proved",
-        &["true for all n ≥ 1.", "Published as a theorem"],
+        &[
+            "For all n ≥ 1, Γ(1, 3; n) is a P-position if and only if",
+            "Proved",
+            "Published as a theorem",
+        ],
         &[],
     );
     add("holds", HOLDS, 0);
     assert_says(
         &project,
         "claims/holds",
-        &["holds", "30 points", "n = 1..30"],
-        &["proved", "for all"],
+        &["holds", "30 points", "For 1 ≤ n ≤ 30"],
+        &["roved", "or all"],
     );
     add("refuted", &format!("expect = 'fails'\n{FALSE}"), 0);
     let said = [
-        "false at n = 7",
-        "expected N, and Γ(1,2;7) is P",
+        "False at n = 7",
+        "Γ(1, 2; 7) is a P-position, and the claim needs an N-position",
         "the claim is false",
     ];
-    assert_says(&project, "claims/refuted", &said, &["unexpected", "holds"]);
+    assert_says(&project, "claims/refuted", &said, &["expect", "holds", "`"]);
     add("open", OUT_OF_REACH, 3).notes("open.toml: first undecided at n=1000000");
     assert_says(
         &project,
@@ -98,7 +109,7 @@ fn each_verdict_has_its_words_and_its_exit_code() {
     assert_says(
         &project,
         "index",
-        &["6 statements", "false at n = 7", "1 point decided"],
+        &["6 statements", "False at n = 7", "1 point decided"],
         &[],
     );
 }
@@ -119,7 +130,7 @@ fn a_slow_file_shows_only_the_snapshot_of_its_own_statement() {
     project.run(&["verify", "--slow", "--accept"]).exits(0);
     check(
         &slow,
-        &["holds from its snapshot", "30 points"],
+        &["holds in an earlier run", "30 points"],
         &["no verdict"],
     );
     for (old, new) in [
@@ -137,7 +148,7 @@ fn a_slow_file_shows_only_the_snapshot_of_its_own_statement() {
     project.write("snapshots/slow.snap", "verdict: holds");
     check(&slow, &["not run"], &["holds"]);
     report(&project, &["--slow"]).exits(0);
-    assert_says(&project, "claims/slow", &["holds"], &["snapshot"]);
+    assert_says(&project, "claims/slow", &["holds"], &["earlier"]);
 }
 
 #[test]
@@ -208,123 +219,131 @@ fn only_its_own_pages_are_replaced_or_removed() {
         .notes("is not a folder");
 }
 
-/// Opens `page` from `file://`, and returns the JSON that its script leaves in its title.
-fn in_chromium(project: &Project, page: &str) -> Value {
-    let mut chromium = project.program("chromium");
-    chromium.env("HOME", project.path("home")).args([
-        "--headless",
-        "--disable-gpu",
-        "--disable-quic",
-        "--no-first-run",
-        "--disable-background-networking",
-        "--disable-component-update",
-        "--disable-sync",
-        "--allow-file-access-from-files",
-        "--user-data-dir=profile",
-        "--dump-dom",
-    ]);
-    // Chromium does not start as root with its sandbox.
-    if Run::of(project.program("id").arg("-u")).stdout.trim() == "0" {
-        chromium.arg("--no-sandbox");
-    }
-    let run = Run::of(chromium.arg(format!("file://{}", project.path(page).display()))).exits(0);
-    let title = run
-        .stdout
-        .split_once("<title>")
-        .and_then(|(_, rest)| rest.split_once("</title>"));
-    serde_json::from_str(title.unwrap_or_else(|| panic!("{run:?}")).0).unwrap()
+/// What the download with this extension holds, by the link on a claim's page.
+fn download(project: &Project, page: &str, extension: &str) -> Option<String> {
+    let html = project.read(&format!("site/claims/{page}.html"));
+    let mut links = html
+        .split("href=\"../files/")
+        .skip(1)
+        .map(|rest| rest.split('"').next().unwrap());
+    let name = links.find(|name| name.ends_with(extension))?;
+    Some(project.read(&format!("site/files/{name}")))
 }
 
 #[test]
-fn the_site_works_in_chromium_on_a_desktop_and_a_phone() {
-    if !is_installed("chromium") {
-        return;
-    }
+fn a_page_offers_its_whole_table_even_if_it_is_slow_or_too_large_to_hold() {
     let project = Project::new();
-    let claim = "a_1 % 2 in {0, 1} and (a_1 ≡ 0 (mod 1) <=> 2^a_1 >= 0)";
-    let odd = format!(
-        "title = '{TITLE}'\nsource = '<b>{TITLE}'\nnotes = '<!-- {} &amp;'\ngame = 'Γ(1, a_1; 3a_1±1)'\nclaim = '{claim}'\n[range]\na_1 = '1..9'",
-        "long".repeat(40)
+    let large = "game = 'nim(a, b)'\n[range]\na = '0..299'\nb = '0..299'";
+    // Its snapshot lists only the P-positions.
+    let slow = "slow = true\ngame = 'Γ(1,a;n)'\n[range]\na = '2..40'\nn = '1..40'";
+    project.write("conjectures/slow.toml", slow);
+    project.run(&["verify", "--slow", "--accept"]).exits(0);
+    assert!(
+        project
+            .read("snapshots/slow.snap")
+            .contains("points that are P")
     );
-    let losing = "game = 'Γ(1,2;n)'\nclaim = 'wins'\nexpect = 'fails'\n[strategy]\nplayer = 'first'\nplay = '2'\n[range]\nn = '40'";
-    project
-        .write("conjectures/é <i> #1 100%?.toml", odd)
-        .write("conjectures/É_i_1_100.toml", HOLDS)
-        .write("conjectures/proved.toml", PROVED)
-        .write("conjectures/losing.toml", losing)
-        .write(
-            "conjectures/wide.toml",
-            "status = 'computed'\ngame = 'Γ(1,a;n)'\n[range]\na = '2..3'\nn = '1..130'",
-        )
-        .write(
-            "conjectures/value.toml",
-            "status = 'conjecture'\nvalue = 'n^3'\n[range]\nn = '1..50'",
-        )
-        .write("conjectures/broken.toml", format!("game = '{TITLE}'"));
-    project
-        .run(&["report", "--out", "site", "--atlas", "23"])
-        .exits(2);
-
-    // Every page but the index is opened by the address that the index gives for it.
-    let index = project.read("site/index.html");
-    let links = index
-        .split("href=\"")
-        .skip(1)
-        .map(|rest| rest.split_once('"').unwrap().0);
-    let pages = std::collections::BTreeSet::from_iter(links.filter(|link| !link.starts_with('#')));
-    assert_eq!(pages.len(), 9);
-    let frame = |page| format!("<iframe src='site/{page}' width=320></iframe>");
-    project.write(
-        "site/control.html",
-        "<!DOCTYPE html><main style='width: 500px'>too wide</main>",
-    );
-    let frames = pages.iter().chain(&["control.html", "atlas.html#1,2,7"]);
-    let frames = String::from_iter(frames.map(frame));
-    project.write(
-        "test.html",
-        format!(
-            "<!DOCTYPE html><meta charset=utf-8>{frames}<script>{}</script>",
-            include_str!("site.js")
-        ),
-    );
-    let found = in_chromium(&project, "test.html");
-
-    assert_eq!(found["overflows"], json!(["site/control.html at 320"]));
-    let texts = found["texts"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|text| text.as_str().unwrap());
-    let page = texts.clone().find(|text| text.contains("<b>")).unwrap();
-    for typed in [
-        TITLE,
-        claim,
-        "Γ(1, a_1; 3a_1±1)",
-        "<!-- long",
-        "&amp;",
-        "é <i> #1 100%?.toml",
-    ] {
-        assert!(page.contains(typed), "no {typed} in {page}");
+    project.write("conjectures/large.toml", large);
+    report(&project, &["--memory", "64MiB"]).exits(0);
+    for (name, file) in [("large", large), ("slow", slow)] {
+        let table = project.run(&[
+            "table",
+            &format!("conjectures/{name}.toml"),
+            "--format",
+            "csv",
+        ]);
+        assert!(
+            download(&project, name, ".csv") == Some(table.stdout),
+            "{name}"
+        );
+        assert_eq!(download(&project, name, ".toml").unwrap(), file);
+        assert_says(
+            &project,
+            &format!("claims/{name}"),
+            &["The whole table", "the second player wins"],
+            &["undecided"],
+        );
     }
-    assert_eq!(texts.filter(|text| text.contains(TITLE)).count(), 3);
+    assert_says(&project, "claims/large", &["of 90,000 points"], &[]);
 
-    let answers = [
-        "Γ(1, 2; 7) is P: the second player wins.",
-        "Γ(2, -1; 13) is P: the second player wins.",
-        "Γ(700000000000000000001, 2; 7) is P: the second player wins.",
-        "Γ(1, 2; 24) is outside the atlas, which ends at n = 23.",
-        "Give integers, with n at least 1.",
-        "Give integers, with n at least 1.",
-        "Γ(1, 2; 8) is N: the first player wins.",
-        "Γ(7, 7; 8) is N: the first player wins.",
-    ];
-    assert_eq!(found["answers"], json!(answers));
-    let ranges = [
-        "--range", "a=-2..12", "--range", "b=-2..12", "--range", "n=1..23",
-    ];
-    let rows = project
-        .run(&[&["table", "Γ(a,b;n)", "--format", "json"], &ranges[..]].concat())
-        .json();
-    let outcomes = String::from_iter(rows.iter().map(|row| row["outcome"].as_str().unwrap()));
-    assert_eq!(found["outcomes"], json!(outcomes));
+    // The downloads of a file that is gone are removed, unless they have been edited.
+    let files = || {
+        Vec::from_iter(
+            fs::read_dir(project.path("site/files"))
+                .unwrap()
+                .map(|it| it.unwrap().path()),
+        )
+    };
+    let edited = files()
+        .into_iter()
+        .find(|path| path.extension().unwrap() == "csv")
+        .unwrap();
+    fs::write(&edited, "mine").unwrap();
+    project.write("other.toml", "claim = '1 < 2'");
+    report(&project, &["other.toml"]).exits(0);
+    assert_eq!(
+        (files().len(), fs::read_to_string(edited).unwrap()),
+        (3, "mine".to_owned())
+    );
+}
+
+#[test]
+fn the_index_leads_with_the_main_results_and_groups_the_rest_by_game() {
+    let project = Project::new();
+    for number in 0..8 {
+        project.write(&format!("conjectures/k/{number}.toml"), HOLDS);
+    }
+    let settled = PROVED.replace(
+        "'theorem'",
+        "'conjecture'\ntitle = 'Settled'\nsource = 'Tan and Ward'",
+    );
+    let own = "notes = 'See k/3.toml, (settled.toml) and `a < b` in nowhere.toml.'\ngame = 'f(n)'\n[rules]\n'f(n)' = 'f(n - 2)'\n[range]\nn = '0..9'";
+    project
+        .write("conjectures/settled.toml", settled)
+        .write("conjectures/own.toml", own)
+        .write(
+            "conjectures/w.toml",
+            "game = 'wythoff(x, 3)'\n[range]\nx = '0..9'",
+        )
+        .write(
+            "conjectures/m.toml",
+            "value = 'p_count(m, 2)'\nclaim = 'value == m(v2(m)/2 + 1)'\n[range]\nm = '1..4'",
+        );
+    report(&project, &[]).exits(0);
+    let index = words(&project, "index");
+    let mut rest = &*index;
+    for text in [
+        "modnim is",
+        "Main results",
+        "Settled",
+        "Tan and Ward",
+        "All statements",
+        "a token starts",
+        "Settled",
+        "Wythoff’s gamewythoff(x, y)",
+    ] {
+        rest = rest
+            .split_once(text)
+            .unwrap_or_else(|| panic!("{text}: {index}"))
+            .1;
+    }
+    assert_says(
+        &project,
+        "claims/m",
+        &[
+            "p2(m) = m(ν2(m)/2 + 1)",
+            "is the exponent of 2 in m",
+            "m-Modular Nim",
+        ],
+        &["v2"],
+    );
+    assert_says(
+        &project,
+        "claims/own",
+        &["From f(n) a move leads to f(n − 2)."],
+        &["`"],
+    );
+    let page = project.read("site/claims/own.html");
+    let notes = r#"See <a href="../claims/k-3.html">k/3.toml</a>, (<a href="../claims/settled.html">settled.toml</a>) and <code>a &lt; b</code> in nowhere.toml."#;
+    assert!(page.contains(notes), "{page}");
 }
