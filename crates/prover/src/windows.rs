@@ -32,7 +32,7 @@ pub const MOST_WORK: u64 = 1 << 32;
 ///
 /// It computes until the budget ends or, if that has no deadline, to [`MOST_HEAPS`] or [`MOST_WORK`].
 pub fn find(game: &HeapGame, question: Question, budget: &Budget) -> Result<Window, Unproved> {
-    let limits = Some((MOST_HEAPS, MOST_WORK));
+    let limits = (!budget.has_deadline()).then_some((MOST_HEAPS, MOST_WORK));
     find_within(game, question, limits, budget)
 }
 

@@ -32,6 +32,7 @@ mod ruleset;
 mod stop;
 pub mod strategy;
 mod tuned;
+mod vector;
 
 pub use batch::{Batch, Kind};
 pub use budget::{Budget, Reservation, Undecided};

@@ -22,7 +22,6 @@ mod rules;
 pub(crate) mod ruleset;
 mod subtraction;
 mod table;
-pub(crate) mod vector;
 
 pub use code::{Code, CodeError};
 pub use rules::{Amounts, AmountsError, Heaps, Rules};

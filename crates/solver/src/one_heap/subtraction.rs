@@ -5,8 +5,8 @@
 
 use std::ops::Range;
 
-use super::vector::Instructions;
 use super::{Amounts, Code};
+use crate::vector::Instructions;
 
 /// The heaps in one vector.
 const LANES: usize = 8;

@@ -5,7 +5,7 @@ use super::all_but::AllBut;
 use super::hexadecimal::Hexadecimal;
 use super::octal::Octal;
 use super::subtraction::Subtraction;
-use super::vector::Instructions;
+use crate::vector::Instructions;
 use crate::{Budget, Convention, Outcome, Reservation, Undecided};
 
 /// The Grundy values, or the misère outcomes, of the heaps 0, 1, 2, … as far as they have been computed.

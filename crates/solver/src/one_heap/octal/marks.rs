@@ -1,6 +1,6 @@
 //! The values of the pairs of heaps that have a given total and a rare part, as a set of bits.
 
-use crate::one_heap::vector::Instructions;
+use crate::vector::Instructions;
 
 /// The neighbouring totals that are marked together.
 pub(super) const TILE: usize = 8;

@@ -15,7 +15,7 @@ mod witnesses;
 use rayon::prelude::*;
 
 use super::Code;
-use super::vector::Instructions;
+use crate::vector::Instructions;
 use crate::{Budget, Undecided};
 use marks::{Rare, TILE};
 use mask::Mask;

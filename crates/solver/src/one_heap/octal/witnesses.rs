@@ -8,7 +8,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::mask::Mask;
-use crate::one_heap::vector::Instructions;
+use crate::vector::Instructions;
 
 /// The neighbouring heaps that are confirmed together.
 pub(super) const LANES: usize = 64 * WORDS;
