@@ -29,11 +29,6 @@ impl<'a> Budget<'a> {
         Self(*limits)
     }
 
-    /// The bytes that may still be taken.
-    pub fn left(&self) -> usize {
-        self.0.memory
-    }
-
     pub fn poll(&self) -> Result<()> {
         if (self.0.stop)() {
             return Err(CheckError::Stopped);

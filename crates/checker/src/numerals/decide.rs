@@ -7,7 +7,6 @@ use super::cases::{cases, substitute};
 use super::dfa::Dfa;
 use super::node::{Atom, Form, Kind, Node, Var};
 use super::product::{Product, Projection};
-use super::search::search;
 use crate::claim::Numerals;
 use crate::error::exact;
 use crate::limits::Budget;
@@ -27,10 +26,10 @@ pub struct Decider<'a> {
 }
 
 impl<'a> Decider<'a> {
-    pub fn new(numerals: Numerals, mut budget: Budget<'a>) -> Checked<Self> {
+    pub fn new(numerals: Numerals, budget: Budget<'a>) -> Checked<Self> {
         Ok(Self {
             numerals,
-            well_formed: numerals.well_formed(&mut budget)?.into(),
+            well_formed: numerals.well_formed(budget)?.into(),
             budget,
             variables: 0,
             linear: HashMap::new(),
@@ -48,36 +47,19 @@ impl<'a> Decider<'a> {
     }
 
     /// `dfa` accepts `vars`, which are its tracks in order.
-    pub fn accepts(&self, dfa: Dfa, vars: &[Var]) -> Node {
-        let atom = Atom::on_tracks(dfa.into(), vars, self.numerals.radix());
-        Node::new(Kind::Atom(atom))
+    pub fn accepts(&mut self, dfa: Dfa, vars: &[Var]) -> Checked<Node> {
+        let atom = Atom::on_tracks(self.keep(dfa)?, vars, self.numerals.radix());
+        Ok(Node::new(Kind::Atom(atom)))
     }
 
     /// The values of `shown` at some point where `node` holds, if there is one.
     pub fn find(&mut self, node: &Node, shown: &[Var]) -> Checked<Option<Vec<i128>>> {
         let hidden = Vec::from_iter(node.free() - &shown.iter().copied().collect());
         for case in cases(node)? {
-            // What is said not to exist is guessed during the search, and never made deterministic.
-            let (mut atoms, mut absent) = (Vec::new(), Vec::new());
             let case = substitute(case, &hidden)?;
-            for node in &case {
-                match node.kind() {
-                    Kind::Not(inner) if matches!(inner.kind(), Kind::Exists(..)) => {
-                        absent.extend(self.projections(inner)?);
-                    }
-                    _ => atoms.push(self.compile(node)?),
-                }
-            }
-            let vars = Vec::from_iter(Node::new(Kind::And(case)).free().iter().copied());
+            let (atoms, vars) = self.atoms(&case)?;
             let mut budget = self.budget;
-            let product = self.product(atoms, &vars, &mut budget)?;
-            let mut others = Vec::new();
-            for (atoms, read, guessed) in absent {
-                let tracks = read.iter().map(|var| vars.partition_point(|v| v < var));
-                let projection = self.projection(atoms, &read, &guessed, &mut budget)?;
-                others.push((projection, tracks.collect()));
-            }
-            let Some(word) = search(self.numerals, product, others, budget)? else {
+            let Some(word) = self.product(atoms, &vars, &mut budget)?.word(&mut budget)? else {
                 continue;
             };
             let value = |var: &Var| {
@@ -126,13 +108,15 @@ impl<'a> Decider<'a> {
             Kind::Atom(atom) => atom.clone(),
             Kind::Not(inner) => self.compile(inner)?.negate(),
             Kind::And(parts) => {
-                let atoms = parts.iter().map(|part| self.compile(part));
-                let atoms = atoms.collect::<Checked<_>>()?;
+                let (atoms, _) = self.atoms(parts)?;
                 self.all(atoms)?
             }
-            Kind::Exists(..) => {
+            Kind::Exists(bound, body) => {
                 let mut none = Vec::new();
-                for (atoms, read, guessed) in self.projections(node)? {
+                for case in cases(body)? {
+                    let (atoms, vars) = self.atoms(&substitute(case, bound)?)?;
+                    let (guessed, read): (Vec<_>, Vec<_>) =
+                        vars.iter().partition(|var| bound.contains(var));
                     none.push(self.deterministic(atoms, &read, &guessed)?.negate());
                 }
                 self.all(none)?.negate()
@@ -149,8 +133,8 @@ impl<'a> Decider<'a> {
     fn linear(&mut self, form: &Form, equal: bool) -> Checked<Atom> {
         if form.constant.abs() > SMALL_CONSTANT {
             let size = self.fresh();
-            let constant = (self.numerals).constant(form.constant.abs(), &mut self.budget)?;
-            let constant = self.compile(&self.accepts(constant, &[size]))?;
+            let constant = (self.numerals).constant(form.constant.abs(), self.budget)?;
+            let constant = Atom::on_tracks(self.keep(constant)?, &[size], self.numerals.radix());
             let rest = form.shifted(-form.constant)?;
             let rest = self.linear(&rest.plus(form.constant.signum(), &Form::var(size))?, equal)?;
             let read = Vec::from_iter(form.coefficients.keys().copied());
@@ -168,8 +152,9 @@ impl<'a> Decider<'a> {
         coefficients.sort_unstable();
         let key = (coefficients, form.constant as i64, equal);
         if !self.linear.contains_key(&key) {
-            let dfa = (self.numerals).linear(&key.0, key.1, equal, &mut self.budget)?;
-            self.linear.insert(key.clone(), dfa.into());
+            let dfa = (self.numerals).linear(&key.0, key.1, equal, self.budget)?;
+            let dfa = self.keep(dfa)?;
+            self.linear.insert(key.clone(), dfa);
         }
         Ok(Atom {
             dfa: self.linear[&key].clone(),
@@ -191,47 +176,35 @@ impl<'a> Decider<'a> {
         })
     }
 
-    /// For each case of an `exists`: its atoms, the variables to read, and those to guess.
-    fn projections(&mut self, node: &Node) -> Checked<Vec<(Vec<Atom>, Vec<Var>, Vec<Var>)>> {
-        let Kind::Exists(bound, body) = node.kind() else {
-            unreachable!("the callers have looked");
-        };
-        let mut all = Vec::new();
-        for case in cases(body)? {
-            let case = substitute(case, bound)?;
-            let vars = BTreeSet::from_iter(case.iter().flat_map(Node::free).copied());
-            let (guessed, read) = vars.iter().partition(|var| bound.contains(var));
-            let atoms = case.iter().map(|node| self.compile(node));
-            all.push((atoms.collect::<Checked<_>>()?, read, guessed));
-        }
-        Ok(all)
+    /// The automata of `nodes`, and their variables in increasing order.
+    fn atoms(&mut self, nodes: &[Node]) -> Checked<(Vec<Atom>, Vec<Var>)> {
+        let vars = BTreeSet::from_iter(nodes.iter().flat_map(Node::free).copied());
+        let atoms = nodes.iter().map(|node| self.compile(node));
+        Ok((atoms.collect::<Checked<_>>()?, Vec::from_iter(vars)))
     }
 
     /// The subset construction.
     fn deterministic(&mut self, atoms: Vec<Atom>, read: &[Var], guessed: &[Var]) -> Checked<Atom> {
+        if !guessed.is_empty() {
+            for atom in &atoms {
+                atom.dfa.find_order(&mut self.budget)?;
+            }
+        }
         let mut budget = self.budget;
-        let mut projection = self.projection(atoms, read, guessed, &mut budget)?;
+        let product = self.product(atoms, &[read, guessed].concat(), &mut budget)?;
+        let letters = self.numerals.radix().pow(read.len() as u32);
+        let projection = Projection::new(product, letters, &mut budget)?;
         let start = projection.start(&mut budget)?;
-        let letters = (0..self.numerals.radix().pow(read.len() as u32) as i64).collect();
-        let before = budget.left();
-        let dfa = Dfa::build(letters, start, &mut budget, |set, budget| {
-            Ok((projection.accepts(set), projection.step(set, budget)?))
+        let dfa = Dfa::build((0..letters as i64).collect(), start, budget, |set| {
+            Ok((projection.accepts(set), projection.step(set, &budget)?))
         })?;
-        drop(projection);
-        self.budget.take(before - budget.left())?;
-        Ok(Atom::on_tracks(dfa.into(), read, self.numerals.radix()))
+        self.keep(dfa)
+            .map(|dfa| Atom::on_tracks(dfa, read, self.numerals.radix()))
     }
 
-    fn projection(
-        &self,
-        atoms: Vec<Atom>,
-        read: &[Var],
-        guessed: &[Var],
-        budget: &mut Budget,
-    ) -> Checked<Projection> {
-        let product = self.product(atoms, &[read, guessed].concat(), budget)?;
-        let letters = self.numerals.radix().pow(read.len() as u32);
-        Ok(Projection::new(product, letters))
+    fn keep(&mut self, dfa: Dfa) -> Checked<Rc<Dfa>> {
+        self.budget.take(dfa.bytes())?;
+        Ok(dfa.into())
     }
 
     /// Atoms may say anything of numerals that are not well formed, so every product rules those out.

@@ -9,8 +9,8 @@ use crate::limits::Budget;
 
 pub type State = u32;
 
-/// The order on states is worked out only if its table takes no more steps than this to fill once.
-const ORDER_STEPS: usize = 1 << 22;
+/// An automaton with more states goes without an order on them.
+const MAX_ORDERED: usize = 1 << 12;
 
 /// Reading starts in state 0. No two states accept the same words.
 pub struct Dfa {
@@ -18,6 +18,7 @@ pub struct Dfa {
     inputs: Vec<i64>,
     next: Vec<State>,
     accepts: Vec<bool>,
+    /// Once it is known: for each pair of states, whether the first accepts all that the second does.
     order: OnceCell<Vec<bool>>,
 }
 
@@ -27,16 +28,15 @@ impl Dfa {
     pub fn build<T: Clone + Hash + Eq>(
         inputs: Vec<i64>,
         start: Vec<T>,
-        kept: &mut Budget,
-        mut visit: impl FnMut(&[T], &mut Budget) -> Result<(bool, Vec<Vec<T>>)>,
+        mut budget: Budget,
+        mut visit: impl FnMut(&[T]) -> Result<(bool, Vec<Vec<T>>)>,
     ) -> Result<Self> {
-        let mut budget = *kept;
         let (mut states, mut next, mut accepts) = (Found::default(), Vec::new(), Vec::new());
         insert(&mut states, start, &mut budget)?;
         while let Some(state) = states.get_index(accepts.len()) {
             // A row is in a vector that doubles, and again in the keys of `minimal`.
             budget.take(size_of_val(&state[..]) + 16 * inputs.len() + 256)?;
-            let (accepting, successors) = visit(state, &mut budget)?;
+            let (accepting, successors) = visit(state)?;
             accepts.push(accepting);
             for successor in successors {
                 let (count, bytes) = (states.len(), size_of::<T>() * successor.capacity());
@@ -46,9 +46,7 @@ impl Dfa {
                 }
             }
         }
-        let dfa = Self::minimal(inputs, &next, &accepts, &budget)?;
-        kept.take(4 * dfa.next.len() + 8 * dfa.inputs.len() + dfa.order_size() + 256)?;
-        Ok(dfa)
+        Self::minimal(inputs, &next, &accepts, &budget)
     }
 
     /// Moore's method: split classes of states until all in a class lead to the same classes.
@@ -104,42 +102,43 @@ impl Dfa {
             .find(|&q| self.accepts(q) == accepting && self.row(q).iter().all(|&next| next == q))
     }
 
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.next[..]) + size_of_val(&self.inputs[..]) + self.accepts.len() + 256
+    }
+
     /// True only if `greater` accepts every word that `lesser` does.
     pub fn includes(&self, greater: State, lesser: State) -> bool {
-        let place = greater as usize * self.accepts.len() + lesser as usize;
-        greater == lesser || self.order.get_or_init(|| self.find_order()).get(place) == Some(&true)
+        let pair = greater as usize * self.accepts.len() + lesser as usize;
+        greater == lesser || self.order.get().is_some_and(|order| order[pair])
     }
 
-    fn order_size(&self) -> usize {
-        let pairs = self.accepts.len().saturating_pow(2);
-        let affordable = pairs.saturating_mul(self.inputs.len()) <= ORDER_STEPS;
-        if affordable { pairs } else { 0 }
-    }
-
-    /// Strikes out pairs until those that are left lead only to one another. An automaton that needs
-    /// many rounds goes without an order.
-    fn find_order(&self) -> Vec<bool> {
+    /// Lets `includes` know of more than equal states. Pairs are struck out until those that are left
+    /// lead only to one another.
+    pub fn find_order(&self, budget: &mut Budget) -> Result<()> {
         let n = self.accepts.len();
-        let pairs = 0..self.order_size();
-        let mut order = Vec::from_iter(
-            pairs
-                .clone()
-                .map(|i| self.accepts[i / n] >= self.accepts[i % n]),
-        );
-        for _ in 0..64 {
-            let mut changed = false;
-            for pair in pairs.clone().rev() {
-                let (greater, lesser) =
-                    (self.row((pair / n) as State), self.row((pair % n) as State));
-                let fails = |(&g, &l): (&State, &State)| !order[g as usize * n + l as usize];
-                if order[pair] && greater.iter().zip(lesser).any(fails) {
-                    (order[pair], changed) = (false, true);
+        if n > MAX_ORDERED || self.order.get().is_some() {
+            return Ok(());
+        }
+        budget.take_each(n, n)?;
+        let mut order =
+            Vec::from_iter((0..n * n).map(|i| self.accepts[i / n] >= self.accepts[i % n]));
+        let mut changed = true;
+        while std::mem::take(&mut changed) {
+            for greater in (0..n).rev() {
+                budget.poll()?;
+                for lesser in (0..n).rev() {
+                    let mut next = self
+                        .row(greater as State)
+                        .iter()
+                        .zip(self.row(lesser as State));
+                    let pair = greater * n + lesser;
+                    if order[pair] && !next.all(|(&g, &l)| order[g as usize * n + l as usize]) {
+                        (order[pair], changed) = (false, true);
+                    }
                 }
             }
-            if !changed {
-                return order;
-            }
         }
-        Vec::new()
+        self.order.get_or_init(|| order);
+        Ok(())
     }
 }

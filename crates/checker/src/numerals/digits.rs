@@ -62,13 +62,13 @@ impl Numerals {
     /// An automaton on `N` tracks whose states are numbers, from 0.
     fn small<const N: usize>(
         self,
-        budget: &mut Budget,
+        budget: Budget,
         step: impl Fn(i64, [i64; N]) -> Option<i64>,
         accepts: impl Fn(i64) -> bool,
     ) -> Result<Dfa> {
         let letters = 0..self.radix().pow(N as u32);
         let inputs = letters.clone().map(|letter| letter as i64).collect();
-        Dfa::build(inputs, vec![0], budget, |state, _| {
+        Dfa::build(inputs, vec![0], budget, |state| {
             let live = state[0] != FAILED;
             let after = |letter| {
                 let digits = std::array::from_fn(|track| self.digit(letter, track));
@@ -86,7 +86,7 @@ impl Numerals {
     }
 
     /// The numeral is well formed. The state says whether a 0 has to come next.
-    pub(super) fn well_formed(self, budget: &mut Budget) -> Result<Dfa> {
+    pub(super) fn well_formed(self, budget: Budget) -> Result<Dfa> {
         let [a, b, _] = self.recurrence();
         let step =
             |zero, [digit]: [i64; 1]| (zero * digit == 0).then_some((b == 1 && digit == a).into());
@@ -94,7 +94,7 @@ impl Numerals {
     }
 
     /// x = `number`. The state is the count of its digits that have been read.
-    pub(super) fn constant(self, number: i128, budget: &mut Budget) -> Result<Dfa> {
+    pub(super) fn constant(self, number: i128, budget: Budget) -> Result<Dfa> {
         let digits = self.digits(number);
         let step = |read, [digit]: [i64; 1]| match (read, digit) {
             (0, 0) => Some(0),
@@ -104,7 +104,7 @@ impl Numerals {
     }
 
     /// z = x `operation` y, where the base is a power of 2.
-    pub(super) fn bits(self, operation: Bits, budget: &mut Budget) -> Result<Dfa> {
+    pub(super) fn bits(self, operation: Bits, budget: Budget) -> Result<Dfa> {
         let step = |_, [x, y, z]: [i64; 3]| {
             let result = match operation {
                 Bits::Xor => x ^ y,
@@ -117,7 +117,7 @@ impl Numerals {
     }
 
     /// y is x with a 0 put behind it. The state is the last digit of y.
-    pub(super) fn shift(self, budget: &mut Budget) -> Result<Dfa> {
+    pub(super) fn shift(self, budget: Budget) -> Result<Dfa> {
         self.small(
             budget,
             |last, [x, y]| (x == last).then_some(y),
@@ -126,7 +126,7 @@ impl Numerals {
     }
 
     /// p is a place value, and x has the digit `wanted` there. The state says whether that place is past.
-    pub(super) fn has_digit(self, wanted: i64, budget: &mut Budget) -> Result<Dfa> {
+    pub(super) fn has_digit(self, wanted: i64, budget: Budget) -> Result<Dfa> {
         let step = |past, [x, p]: [i64; 2]| match (past, p) {
             (_, 0) => Some(past),
             (0, 1) if x == wanted => Some(1),
@@ -136,7 +136,7 @@ impl Numerals {
     }
 
     /// p is the least place value at which x has a digit other than 0.
-    pub(super) fn least_place(self, budget: &mut Budget) -> Result<Dfa> {
+    pub(super) fn least_place(self, budget: Budget) -> Result<Dfa> {
         let step = |past, digits: [i64; 2]| match (past, digits) {
             (0, [_, 0]) | (1, [0, 0]) => Some(past),
             (0, [digit, 1]) if digit > 0 => Some(1),
@@ -155,7 +155,7 @@ impl Numerals {
         coefficients: &[i64],
         constant: i64,
         equal: bool,
-        budget: &mut Budget,
+        budget: Budget,
     ) -> Result<Dfa> {
         let mut inputs = BTreeSet::from([0]);
         for c in coefficients {
@@ -170,7 +170,7 @@ impl Numerals {
             .iter()
             .fold(constant.abs(), |m, input| m.max(input.abs()));
         let [a, b, before] = self.recurrence();
-        Dfa::build(inputs.clone(), vec![0i64, 0], budget, |state, _| {
+        Dfa::build(inputs.clone(), vec![0i64, 0], budget, |state| {
             let (p, q) = (state[0], state[1]);
             if p.abs().max(q.abs()) > 1 << 56 {
                 return Err(CheckError::OutOfMemory);
@@ -190,9 +190,9 @@ impl Numerals {
 }
 
 impl Automaton {
-    pub(super) fn minimal(&self, budget: &mut Budget) -> Result<Dfa> {
+    pub(super) fn minimal(&self, budget: Budget) -> Result<Dfa> {
         let inputs = (0..self.next[0].len() as i64).collect();
-        Dfa::build(inputs, vec![0u32], budget, |state, _| {
+        Dfa::build(inputs, vec![0u32], budget, |state| {
             let state = state[0] as usize;
             let successors = self.next[state].iter().map(|&next| vec![next]);
             Ok((self.accepts[state], successors.collect()))

@@ -4,8 +4,9 @@
 //! outcomes or Grundy values satisfies the game's equation there. So a candidate that does is true.
 
 use super::lower::{Lowering, Needs, Scope, Solved, bind};
+use super::modular;
 use super::node::{Form, Node, Relation, Var};
-use crate::claim::{Bits, Claim, Formula, Move, Question, Rule, Solution, Term};
+use crate::claim::{Bits, Claim, Move, Question, Rule, Solution};
 use crate::error::require;
 use crate::refusal::{Checked, Refusal, out_of_reach};
 
@@ -74,19 +75,18 @@ impl<'a, 'b> Equation<'a, 'b> {
             index,
             rule,
         };
-        // `some` are moves, and every move is one of `all`. They differ only for a varying modulus.
-        let (some, all, excuses) = match solutions[index].multiples {
-            Some(multiples) => equation.bounded_multiples(multiples)?,
-            None => (rule.options.clone(), rule.options.clone(), Vec::new()),
+        let options = match solutions[index].multiples {
+            Some(_) => equation.modular_options()?,
+            None => rule.options.clone(),
         };
-        let here = equation.here.clone();
-        let (some, all) = (equation.steps(&some, &here)?, equation.steps(&all, &here)?);
-        for step in &all {
+        let steps = options.iter().map(|option| equation.step(option));
+        let steps = steps.collect::<Checked<Vec<_>>>()?;
+        for step in &steps {
             equation.check_play_ends(step)?;
         }
         match equation.solved.question {
-            Question::Grundy => equation.check_values(&all),
-            _ => equation.check_outcomes(&some, &all, excuses),
+            Question::Grundy => equation.check_values(&steps),
+            _ => equation.check_outcomes(&steps),
         }
     }
 
@@ -114,21 +114,14 @@ impl<'a, 'b> Equation<'a, 'b> {
         }
     }
 
-    fn steps(&mut self, options: &[Move], from: &[Var]) -> Checked<Vec<Step>> {
-        options
-            .iter()
-            .map(|option| self.step(option, from))
-            .collect()
-    }
-
-    fn step(&mut self, option: &Move, from: &[Var]) -> Checked<Step> {
+    fn step(&mut self, option: &Move) -> Checked<Step> {
         let question = match (self.solved.question, option.components.len()) {
             (question, 0 | 1) => question,
             (Question::Misere, _) => out_of_reach!("automata cannot follow a sum in misère play"),
             _ => Question::Grundy,
         };
         let choices = self.lowering.decider.several(option.variables.len());
-        let scope = bind(&[], self.rule.arguments(), from);
+        let scope = bind(&[], self.rule.arguments(), &self.here);
         let scope = bind(&scope, &option.variables, &choices);
         let guard = self.lowering.formula(&option.guard, &scope)?;
         let (mut needs, mut components) = (Needs::default(), Vec::new());
@@ -234,20 +227,31 @@ impl<'a, 'b> Equation<'a, 'b> {
         Ok(Node::or(ways))
     }
 
-    fn check_outcomes(&mut self, some: &[Step], all: &[Step], excuses: Vec<Node>) -> Checked<()> {
+    fn check_outcomes(&mut self, steps: &[Step]) -> Checked<()> {
         let is_p = self.solved.answer.at(&self.here);
-        for step in all {
+        for step in steps {
             let reaches = Node::and(self.reaching(step, None)?.definitions);
             self.never_unsolved(Node::and([is_p.clone(), reaches]))?;
         }
-        let mut wins = [vec![self.some_reaches(some, None)?], excuses].concat();
+        let mut stuck = Node::truth(false);
         if self.solved.question == Question::Misere {
-            // With a varying modulus too, a position that has a move has one of `some`.
-            let moves = Node::or(some.iter().map(|step| step.needs.close(Node::truth(true))));
-            self.never_unsolved(Node::and([is_p.clone(), moves.not()]))?;
-            wins.push(moves.not());
+            stuck = Node::and(
+                steps
+                    .iter()
+                    .map(|step| step.needs.close(Node::truth(true)).not()),
+            );
+            self.never_unsolved(Node::and([is_p.clone(), stuck.clone()]))?;
         }
-        self.never_unsolved(Node::and([is_p.not(), Node::or(wins).not()]))
+        let wins = Node::or([stuck, self.some_reaches(steps, None)?]);
+        let mut unsolved = Node::and([is_p.not(), wins.not()]);
+        if let Some(multiples) = self.solutions[self.index].multiples {
+            let decider = &mut self.lowering.decider;
+            let (solved, here) = (&self.solved, &self.here);
+            let (broken, won) = modular::moves(decider, solved, here, multiples, wins)?;
+            self.never_unsolved(broken)?;
+            unsolved = Node::and([unsolved, won.not()]);
+        }
+        self.never_unsolved(unsolved)
     }
 
     fn check_values(&mut self, steps: &[Step]) -> Checked<()> {
@@ -265,63 +269,18 @@ impl<'a, 'b> Equation<'a, 'b> {
         self.never_unsolved(Node::and([has_value, below, missed]))
     }
 
-    /// For m-Modular Nim: some moves, a bound on all moves, and positions that need no move shown.
-    ///
-    /// Let x be outside the candidate, and x′ be x with m fewer in one heap. Suppose that no Nim move
-    /// takes x′ into the candidate, and in misère play that x′ is not empty. A Nim move leads to x′, so
-    /// it is in the domain. By induction it is in the candidate, or gets there by taking a multiple of m. Either way x gets there by taking m more.
-    fn bounded_multiples(&mut self, multiples: u8) -> Checked<(Vec<Move>, Vec<Move>, Vec<Node>)> {
-        let (rule, here) = (self.rule, self.here.clone());
-        let heaps = rule.coordinates.len();
+    /// For m-Modular Nim, its Nim moves. Any other move ends where some of these in a row do, so it
+    /// too stays in the domain and lowers the measure.
+    fn modular_options(&mut self) -> Checked<Vec<Move>> {
+        let (rule, heaps) = (self.rule, self.rule.coordinates.len());
         require!(
             *rule == Rule::modular_nim(&rule.name, heaps)
                 && self.solved.question != Question::Grundy,
             Malformed,
             "`multiples` is only for the outcomes of m-Modular Nim"
         );
-        let m = Form::var(here[0]);
+        let m = Form::var(self.here[0]);
         self.never(Node::equal(&m, &Form::int(0))?, "the modulus is 0")?;
-
-        let sum = |names: &[String]| Term::Sum(names.iter().map(|name| Term::var(name)).collect());
-        let (nim, modular) = (&rule.options[..heaps], &rule.options[heaps]);
-        let taken = sum(&rule.coordinates).minus(sum(&modular.variables));
-        let taking = |total: Formula| {
-            let heaps = modular.variables.iter().zip(&rule.coordinates);
-            let lower = heaps.map(|(y, x)| Formula::Le(Term::var(y), Term::var(x)));
-            Move {
-                guard: Formula::And(lower.chain([total]).collect()),
-                ..modular.clone()
-            }
-        };
-        let times = |j: u8| Term::var(&rule.settings[0]).times(j.into());
-        let mut some = nim.to_vec();
-        some.extend((1..=multiples).map(|j| taking(Formula::Eq(taken.clone(), times(j)))));
-        let all = [
-            &some[..],
-            &[taking(Formula::Lt(times(multiples), taken.clone()))],
-        ]
-        .concat();
-
-        let parameters = self.lowering.decider.several(here.len());
-        let steps = self.steps(nim, &parameters)?;
-        let mut stuck = vec![self.some_reaches(&steps, None)?.not()];
-        if self.solved.question == Question::Misere {
-            stuck.push(Node::or(
-                steps.iter().map(|step| step.needs.close(Node::truth(true))),
-            ));
-        }
-        let stuck = Relation {
-            parameters,
-            node: Node::and(stuck),
-        };
-        let mut excuses = Vec::new();
-        for heap in 1..=heaps {
-            let (mut needs, mut there) = (Needs::default(), here.clone());
-            there[heap] = self
-                .lowering
-                .variable(&Form::var(here[heap]).plus(-1, &m)?, &mut needs)?;
-            excuses.push(needs.close(stuck.at(&there)));
-        }
-        Ok((some, all, excuses))
+        Ok(rule.options[..heaps].to_vec())
     }
 }

@@ -63,6 +63,12 @@ impl Needs {
         Node::or(self.faults.clone())
     }
 
+    fn extend(&mut self, other: Self) {
+        self.vars.extend(other.vars);
+        self.definitions.extend(other.definitions);
+        self.faults.extend(other.faults);
+    }
+
     /// Adds the definition of `vars`, which is `node` about the terms of `inner`.
     fn define(&mut self, vars: &[Var], inner: Self, node: Node) {
         self.vars.extend(vars);
@@ -124,8 +130,8 @@ impl Lowering<'_> {
             Formula::Accepts(automaton, terms) => {
                 self.require_numerals(automaton.numerals, formula)?;
                 let vars = self.naturals(terms, scope, &mut needs)?;
-                let dfa = automaton.minimal(&mut self.decider.budget)?;
-                self.decider.accepts(dfa, &vars)
+                let dfa = automaton.minimal(self.decider.budget)?;
+                self.decider.accepts(dfa, &vars)?
             }
             Formula::P(game) | Formula::MisereP(game) => {
                 let question = match formula {
@@ -206,8 +212,8 @@ impl Lowering<'_> {
                 self.require_numerals(*numerals, term)?;
                 let t = self.natural(t, scope, &mut inner)?;
                 self.undefined(Node::less(&Form::var(t), &Form::int(1))?, &mut inner);
-                let dfa = numerals.least_place(&mut self.decider.budget)?;
-                self.decider.accepts(dfa, &[t, result])
+                let dfa = numerals.least_place(self.decider.budget)?;
+                self.decider.accepts(dfa, &[t, result])?
             }
             Term::Digit(numerals, t, place) => {
                 self.require_numerals(*numerals, term)?;
@@ -216,10 +222,10 @@ impl Lowering<'_> {
                 let is = |digit: i64| Node::equal(&Form::var(result), &Form::int(digit));
                 let mut node = is(0)?;
                 for digit in 1..numerals.radix() as i64 {
-                    let dfa = numerals.has_digit(digit, &mut self.decider.budget)?;
+                    let dfa = numerals.has_digit(digit, self.decider.budget)?;
                     node = self
                         .decider
-                        .accepts(dfa, &[t, place])
+                        .accepts(dfa, &[t, place])?
                         .choose(is(digit)?, node);
                 }
                 node
@@ -311,15 +317,21 @@ impl Lowering<'_> {
         Ok(Node::exists(vec![quotient], equal))
     }
 
-    fn quotient(&mut self, t: &Form, c: i128, inner: Needs, needs: &mut Needs) -> Checked<Form> {
+    fn quotient(
+        &mut self,
+        t: &Form,
+        c: i128,
+        mut inner: Needs,
+        needs: &mut Needs,
+    ) -> Checked<Form> {
+        if c == 1 {
+            needs.extend(inner);
+            return Ok(t.clone());
+        }
         let (vars, quotient, unique) = self.integer(t.never_negative())?;
-        let low = quotient.times(c)?;
-        let between = [
-            unique,
-            Node::at_most(&low, t)?,
-            Node::less(t, &low.shifted(c)?)?,
-        ];
-        needs.define(&vars, inner, Node::and(between));
+        let rest = self.variable(&t.plus(-c, &quotient)?, &mut inner)?;
+        let small = Node::less(&Form::var(rest), &Form::int(c))?;
+        needs.define(&vars, inner, Node::and([unique, small]));
         Ok(quotient)
     }
 
@@ -367,8 +379,8 @@ impl Lowering<'_> {
         // For s ≥ 1, ⌊sθ⌋ is s − 1 with a 0 put behind it, plus the a of the numerals' recurrence.
         let (vars, whole, unique) = self.integer(s.never_negative())?;
         let [before, after] = [self.decider.fresh(), self.decider.fresh()];
-        let shift = self.decider.numerals.shift(&mut self.decider.budget)?;
-        let shift = self.decider.accepts(shift, &[before, after]);
+        let shift = self.decider.numerals.shift(self.decider.budget)?;
+        let shift = self.decider.accepts(shift, &[before, after])?;
         let size = Form::var(after).shifted(self.decider.numerals.recurrence()[0])?;
         let case = |s: &Form, value: &Form| -> Checked<Node> {
             let s = Node::equal(&Form::var(before).shifted(1)?, s)?;
@@ -390,8 +402,8 @@ impl Lowering<'_> {
         if !matches!(numerals, Numerals::Base(2 | 4 | 8 | 16)) {
             out_of_reach!("automata in {numerals} cannot follow binary digits, or sums of games");
         }
-        let dfa = numerals.bits(operation, &mut self.decider.budget)?;
-        Ok(self.decider.accepts(dfa, &vars))
+        let dfa = numerals.bits(operation, self.decider.budget)?;
+        self.decider.accepts(dfa, &vars)
     }
 
     fn require_numerals(&self, needed: Numerals, part: &dyn std::fmt::Display) -> Checked<()> {

@@ -2,9 +2,9 @@
 //!
 //! | file | job |
 //! | --- | --- |
-//! | `equation.rs`, `repeat.rs` | what is asked of a solution |
+//! | `equation.rs`, `modular.rs`, `repeat.rs` | what is asked of a solution |
 //! | `lower.rs`, `node.rs` | from formulas to a logic with five connectives |
-//! | `decide.rs`, `cases.rs`, `search.rs` | whether a statement of that logic holds anywhere |
+//! | `decide.rs`, `cases.rs` | whether a statement of that logic holds anywhere |
 //! | `product.rs`, `dfa.rs`, `digits.rs` | the automata |
 
 mod cases;
@@ -13,10 +13,10 @@ mod dfa;
 mod digits;
 mod equation;
 mod lower;
+mod modular;
 mod node;
 mod product;
 mod repeat;
-mod search;
 
 use decide::Decider;
 use equation::Equation;

@@ -1,5 +1,4 @@
-//! Automata run side by side, and the same with some variables guessed. Only the states that are
-//! asked for are ever made.
+//! Automata run side by side, and the same with some variables guessed.
 
 use std::cmp::Reverse;
 
@@ -43,6 +42,7 @@ impl Product {
             Part {
                 lost: atom.dfa.sink(atom.negated),
                 run: numerals.radix().pow(first.unwrap_or(vars.len()) as u32),
+
                 atom,
             }
         };
@@ -74,13 +74,35 @@ impl Product {
         })
     }
 
-    pub fn accepts(&self, tuple: Tuple) -> bool {
+    fn accepts(&self, tuple: Tuple) -> bool {
         let mut states = self.parts.iter().zip(&self.tuples[tuple as usize]);
         states.all(|(Part { atom, .. }, &state)| atom.dfa.accepts(state) != atom.negated)
     }
 
+    /// A shortest word that it accepts.
+    pub fn word(&mut self, budget: &mut Budget) -> Result<Option<Vec<usize>>> {
+        // For each tuple, the one from which it was first reached, and the letter.
+        let mut ways = vec![(0, 0)];
+        let mut tuple = 0;
+        while !self.accepts(tuple) {
+            for (letter, next) in self.step(tuple, budget)? {
+                if next as usize == ways.len() {
+                    ways.push((tuple, letter));
+                }
+            }
+            tuple += 1;
+            if tuple as usize == ways.len() {
+                return Ok(None);
+            }
+        }
+        let path = std::iter::successors(Some(tuple), |&t| Some(ways[t as usize].0));
+        let mut word = Vec::from_iter(path.take_while(|&t| t > 0).map(|t| ways[t as usize].1));
+        word.reverse();
+        Ok(Some(word))
+    }
+
     /// True only if `greater` accepts every word that `lesser` does.
-    pub fn includes(&self, greater: Tuple, lesser: Tuple) -> bool {
+    fn includes(&self, greater: Tuple, lesser: Tuple) -> bool {
         let (greater, lesser) = (
             &self.tuples[greater as usize],
             &self.tuples[lesser as usize],
@@ -93,7 +115,7 @@ impl Product {
     }
 
     /// Each letter after which no atom is lost, with the tuple that it leads to.
-    pub fn step(&mut self, tuple: Tuple, budget: &mut Budget) -> Result<Vec<(usize, Tuple)>> {
+    fn step(&mut self, tuple: Tuple, budget: &mut Budget) -> Result<Vec<(usize, Tuple)>> {
         budget.poll()?;
         let states = self.parts.iter().zip(&self.tuples[tuple as usize]);
         let rows = Vec::from_iter(states.map(|(part, &state)| part.atom.dfa.row(state)));
@@ -124,27 +146,29 @@ impl Product {
 /// Reads the first variables of a product, and guesses the others. Its state is the set of tuples
 /// that the guesses lead to, less any whose words another of them accepts too.
 pub struct Projection {
-    pub product: Product,
+    product: Product,
     letters: usize,
-    /// For each tuple, once it is needed: pairs of a letter and a tuple that it can lead to, in order.
-    moves: Vec<Option<Vec<(u32, Tuple)>>>,
+    /// For each tuple: pairs of a letter and a tuple that it can lead to, in order.
+    moves: Vec<Vec<(u32, Tuple)>>,
 }
 
 impl Projection {
     /// The variables that are read have `letters` letters.
-    pub fn new(product: Product, letters: usize) -> Self {
-        Self {
+    pub fn new(product: Product, letters: usize, budget: &mut Budget) -> Result<Self> {
+        let mut projection = Self {
             product,
             letters,
             moves: Vec::new(),
-        }
+        };
+        projection.explore(budget)?;
+        Ok(projection)
     }
 
     /// The guessed numbers may be longer than the others, which then start with more zeros.
-    pub fn start(&mut self, budget: &mut Budget) -> Result<Vec<Tuple>> {
+    pub fn start(&self, budget: &mut Budget) -> Result<Vec<Tuple>> {
         let (mut reached, mut done) = (Found::from_iter([0]), 0);
         while let Some(&tuple) = reached.get_index(done) {
-            for &(_, next) in self.moves(tuple, budget)?.iter().filter(|m| m.0 == 0) {
+            for &(_, next) in self.moves[tuple as usize].iter().filter(|m| m.0 == 0) {
                 insert(&mut reached, next, budget)?;
             }
             done += 1;
@@ -162,21 +186,15 @@ impl Projection {
     }
 
     /// The set after each letter.
-    pub fn step(&mut self, set: &[Tuple], budget: &mut Budget) -> Result<Vec<Vec<Tuple>>> {
+    pub fn step(&self, set: &[Tuple], budget: &Budget) -> Result<Vec<Vec<Tuple>>> {
         let mut sets = vec![Vec::new(); self.letters];
         for &tuple in set {
             budget.poll()?;
-            self.moves(tuple, budget)?;
-            for &(letter, next) in self.moves[tuple as usize].iter().flatten() {
+            for &(letter, next) in &self.moves[tuple as usize] {
                 self.add(&mut sets[letter as usize], next);
             }
         }
         Ok(sets)
-    }
-
-    /// True only if `greater` accepts every word that `lesser` does.
-    pub fn includes(&self, greater: &[Tuple], lesser: &[Tuple]) -> bool {
-        lesser.iter().all(|&tuple| self.covers(greater, tuple))
     }
 
     fn covers(&self, set: &[Tuple], tuple: Tuple) -> bool {
@@ -191,10 +209,11 @@ impl Projection {
         }
     }
 
-    fn moves(&mut self, tuple: Tuple, budget: &mut Budget) -> Result<&[(u32, Tuple)]> {
-        let place = tuple as usize;
-        self.moves.resize(self.moves.len().max(place + 1), None);
-        if self.moves[place].is_none() {
+    /// Finds the moves of every tuple, but for those to a tuple that accepts nothing.
+    fn explore(&mut self, budget: &mut Budget) -> Result<()> {
+        let mut before: Vec<Vec<Tuple>> = Vec::new();
+        while self.moves.len() < self.product.tuples.len() {
+            let tuple = self.moves.len() as Tuple;
             let mut sets = vec![Vec::new(); self.letters];
             for (letter, next) in self.product.step(tuple, budget)? {
                 self.add(&mut sets[letter % self.letters], next);
@@ -202,9 +221,24 @@ impl Projection {
             let pairs = sets.iter().zip(0..);
             let pairs = pairs.flat_map(|(set, letter)| set.iter().map(move |&next| (letter, next)));
             let pairs = Vec::from_iter(pairs);
-            budget.take_each(pairs.capacity(), 8)?;
-            self.moves[place] = Some(pairs);
+            budget.take_each(pairs.capacity() + 16, 16)?;
+            before.resize(self.product.tuples.len(), Vec::new());
+            pairs
+                .iter()
+                .for_each(|&(_, next)| before[next as usize].push(tuple));
+            self.moves.push(pairs);
         }
-        Ok(self.moves[place].as_deref().unwrap_or_default())
+        let mut live = vec![false; before.len()];
+        let mut waiting =
+            Vec::from_iter((0..live.len() as Tuple).filter(|&t| self.product.accepts(t)));
+        while let Some(tuple) = waiting.pop() {
+            if !std::mem::replace(&mut live[tuple as usize], true) {
+                waiting.extend(std::mem::take(&mut before[tuple as usize]));
+            }
+        }
+        for moves in &mut self.moves {
+            moves.retain(|&(_, next)| live[next as usize]);
+        }
+        Ok(())
     }
 }

@@ -7,6 +7,7 @@
 
 use std::collections::BTreeSet;
 
+use crate::claim::Question;
 use crate::error::{Result, require};
 use crate::limits::Budget;
 
@@ -53,6 +54,39 @@ pub fn check(
     );
     table.values.truncate(start + period);
     Ok(table.values)
+}
+
+/// Checks that every heap from `start` on is N, and returns the outcomes below `start` + `period`.
+/// A heap that is more than t above the first P-position can move there.
+pub fn outcomes(
+    banned: &[u64],
+    question: Question,
+    start: usize,
+    period: usize,
+    mut budget: Budget,
+) -> Result<Vec<u32>> {
+    budget.take_each(start + period + 4 * banned.len(), 4)?;
+    let mut outcomes = vec![1; start + period];
+    let is_banned = |amount: u64| banned.binary_search(&amount).is_ok();
+    // In misère play, that is the least heap with a move.
+    let first = match question {
+        Question::Misere => (1..).take_while(|&amount| is_banned(amount)).count() as u64 + 1,
+        _ => 0,
+    };
+    let mut losing = Vec::new();
+    for heap in [0].iter().chain(banned).map(|amount| first + amount) {
+        budget.poll()?;
+        if losing.iter().all(|lower| is_banned(heap - lower)) {
+            require!(
+                heap < start as u64,
+                Wrong,
+                "the repetition fails at the heap {heap}"
+            );
+            outcomes[heap as usize] = 0;
+            losing.push(heap);
+        }
+    }
+    Ok(outcomes)
 }
 
 #[derive(Default)]

@@ -6,8 +6,7 @@
 use num_integer::lcm;
 
 use super::periodicity::Periodicity;
-use super::values::{Takes, values};
-use crate::claim::Question;
+use super::values::{Takes, with_splits};
 use crate::error::{Result, refuse, require};
 use crate::limits::Budget;
 
@@ -45,7 +44,7 @@ pub fn check(takes: &Takes, guess: &Periodicity, budget: Budget) -> Result<()> {
         if !trial.never_repeats_a_value(budget)? {
             continue;
         }
-        let known = values(takes, Question::Grundy, first + p, budget)?;
+        let known = with_splits(takes, first + p, period, budget)?;
         let broken = (0..first + p).find(|&n| known[n] as usize != trial.h[n]);
         let n = broken.unwrap_or(0);
         require!(

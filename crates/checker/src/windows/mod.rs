@@ -11,7 +11,7 @@ mod periodicity;
 mod values;
 
 pub use periodicity::Periodicity;
-use values::{Takes, values};
+use values::{Takes, with_splits, without_splits};
 
 use crate::claim::{HeapGame, Question, Window};
 use crate::error::{Result, require};
@@ -29,9 +29,9 @@ pub fn check(window: &Window, budget: Budget) -> Result<Periodicity> {
         matches!(window.game, HeapGame::AllBut(_)),
     );
     require!(
-        window.question == Question::Grundy || heaps == 1 && !all_but && saltus == 0,
+        window.question == Question::Grundy || heaps == 1 && saltus == 0,
         Malformed,
-        "a window on outcomes needs a finite list of moves that leave one heap, and no saltus"
+        "a window on outcomes has no saltus, and its game never splits a heap"
     );
     let count = heaps * (start.max(1) + period) + takes.most_taken();
     require!(
@@ -41,9 +41,15 @@ pub fn check(window: &Window, budget: Budget) -> Result<Periodicity> {
     );
 
     let first = if let HeapGame::AllBut(banned) = &window.game {
-        all_but::check(banned, [start, period, saltus], budget)?
+        match window.question {
+            Question::Grundy => all_but::check(banned, [start, period, saltus], budget)?,
+            question => all_but::outcomes(banned, question, start, period, budget)?,
+        }
     } else {
-        let mut known = values(&takes, window.question, count, budget)?;
+        let mut known = match heaps {
+            1 => without_splits(&takes, window.question, count, budget)?,
+            _ => with_splits(&takes, count, period, budget)?,
+        };
         let rises = |n: usize| known[n + period] as usize == known[n] as usize + saltus;
         let broken = (start..count - period).find(|&n| !rises(n));
         let n = broken.unwrap_or(0);

@@ -6,6 +6,8 @@
 //! heaps are *rare* under a good mask, and all splits that have one are tried. Other splits are read
 //! only while the least missing value could still come from them. The mask affects nothing but speed.
 
+use std::ops::Range;
+
 use crate::claim::{HeapGame, Question};
 use crate::error::Result;
 use crate::limits::Budget;
@@ -48,77 +50,104 @@ impl Takes {
     }
 }
 
-/// The answers for the heaps below `count`. For an outcome, no move splits a heap.
-pub fn values(
+/// The answers for the heaps below `count`, in a game that never splits a heap.
+pub fn without_splits(
     takes: &Takes,
     question: Question,
     count: usize,
     mut budget: Budget,
 ) -> Result<Vec<u32>> {
-    budget.take_each(count, 4)?;
+    let moves = takes.0[1].len() + 1;
+    budget.take_each(count + 2 * moves + 4, 4)?;
     let mut values: Vec<u32> = Vec::with_capacity(count);
-    let (mut seen, mut rare) = (vec![false; 2], Rare::default());
-    if !takes.0[2].is_empty() {
-        budget.take_each(count, 12)?;
+    // For each value, the last heap that had an option with it.
+    let mut seen = vec![usize::MAX; moves + 2];
+    let mut ends = takes.0[0].iter().peekable();
+    for n in 0..count {
+        if n % 1024 == 0 {
+            budget.poll()?;
+        }
+        if ends.next_if_eq(&&n).is_some() {
+            seen[values[0] as usize] = n;
+        }
+        for m in takes.left(n, 1) {
+            seen[values[m] as usize] = n;
+        }
+        values.push(match question {
+            Question::Normal => (seen[0] == n).into(),
+            Question::Misere => (seen[0] == n || seen[1] != n).into(),
+            Question::Grundy => seen.iter().take_while(|&&last| last == n).count() as u32,
+        });
     }
+    Ok(values)
+}
+
+/// The Grundy values of the heaps below `count`. The `period` affects nothing but speed.
+pub fn with_splits(
+    takes: &Takes,
+    count: usize,
+    period: usize,
+    mut budget: Budget,
+) -> Result<Vec<u32>> {
+    budget.take_each(count, 20)?;
+    let mut values: Vec<u32> = Vec::with_capacity(count);
+    let mut seen = vec![false; 2];
+    let mut splits = Splits {
+        mask: 0,
+        rare: Vec::new(),
+        period,
+        lucky: vec![1; count.min(1 << 20)],
+    };
     for n in 0..count {
         if n % 64 == 0 || !takes.0[3].is_empty() {
             budget.poll()?;
         }
         seen.fill(false);
-        if takes.0[0].binary_search(&n).is_ok() {
-            seen[values[0] as usize] = true;
-        }
+        seen[0] = takes.0[0].binary_search(&n).is_ok();
         for m in takes.left(n, 1) {
             seen[values[m] as usize] = true;
         }
         for m in takes.left(n, 3) {
             for a in 1..=m / 3 {
-                mark_splits(&values, m - a, a..(m - a) / 2 + 1, values[a], &mut seen);
+                mark_splits(&values, m - a, a..m, values[a], &mut seen);
             }
         }
-        let value = match question {
-            Question::Normal => seen[0].into(),
-            Question::Misere => (seen[0] || !seen[1]).into(),
-            Question::Grundy => rare.mex(&values, takes.left(n, 2), &mut seen),
-        };
-        values.push(value);
+        let value = splits.mex(&values, takes.left(n, 2), &mut seen);
+        values.push(value as u32);
         // There is room for the xor of any values, and for one more.
-        if 2 * value as usize >= seen.len() {
-            budget.take_each(seen.len(), 64)?;
-            seen.resize(2 * (value as usize + 1).next_power_of_two(), false);
+        if 2 * value >= seen.len() {
+            budget.take_each(value, 256)?;
+            seen.resize(2 * (value + 1).next_power_of_two(), false);
         }
-        if !takes.0[2].is_empty() {
-            rare.update(&values, seen.len());
-        }
+        splits.update(&values, seen.len());
     }
     Ok(values)
 }
 
-/// Marks `extra` xor the value of each split of `m` whose first heap is in `firsts`.
-fn mark_splits(
-    values: &[u32],
-    m: usize,
-    firsts: std::ops::Range<usize>,
-    extra: u32,
-    seen: &mut [bool],
-) {
-    let seconds = values[m + 1 - firsts.end..m + 1 - firsts.start]
-        .iter()
-        .rev();
-    for (first, second) in values[firsts].iter().zip(seconds) {
-        seen[(first ^ second ^ extra) as usize] = true;
+/// Marks `extra` xor the value of each split of `m` whose smaller heap is in `smaller`.
+fn mark_splits(values: &[u32], m: usize, smaller: Range<usize>, extra: u32, seen: &mut [bool]) {
+    let (start, end) = (smaller.start, smaller.end.min(m / 2 + 1));
+    if start < end {
+        let larger = values[m + 1 - end..=m - start].iter().rev();
+        for (a, b) in values[start..end].iter().zip(larger) {
+            seen[(a ^ b ^ extra) as usize] = true;
+        }
     }
 }
 
-#[derive(Default)]
-struct Rare {
+/// Splits are read so many at a time.
+const BATCH: usize = 32;
+
+struct Splits {
     mask: usize,
     /// The heaps of colour 0, but for the empty one, in increasing order.
-    heaps: Vec<u32>,
+    rare: Vec<u32>,
+    period: usize,
+    /// For a value and a heap mod the period, the batch that last had it. That one is tried first.
+    lucky: Vec<u32>,
 }
 
-impl Rare {
+impl Splits {
     fn is_rare(&self, value: usize, tokens: usize) -> bool {
         ((2 * value + tokens % 2) & self.mask)
             .count_ones()
@@ -131,40 +160,48 @@ impl Rare {
         let mut first = (values.len() - 1).max(1);
         if values.len().is_power_of_two() {
             self.mask = best_mask(values, bound);
-            self.heaps.clear();
+            self.rare.clear();
             first = 1;
         }
         for (n, &value) in values.iter().enumerate().skip(first) {
             if self.is_rare(value as usize, n) {
-                self.heaps.push(n as u32);
+                self.rare.push(n as u32);
             }
         }
     }
 
     /// The least value that is neither `seen` nor that of a split of one of `totals`.
     fn mex(
-        &self,
+        &mut self,
         values: &[u32],
         totals: impl Iterator<Item = usize> + Clone,
         seen: &mut [bool],
-    ) -> u32 {
+    ) -> usize {
         for m in totals.clone() {
-            for &a in self.heaps.iter().take_while(|&&a| (a as usize) < m) {
+            for &a in self.rare.iter().take_while(|&&a| (a as usize) < m) {
                 seen[(values[a as usize] ^ values[m - a as usize]) as usize] = true;
             }
         }
-        let (mut mex, mut first) = (0, 1);
+        let read = |batch: usize, seen: &mut [bool]| {
+            totals
+                .clone()
+                .for_each(|m| mark_splits(values, m, batch..batch + BATCH, 0, seen));
+        };
+        let (last, row) = (values.len() / 2, values.len() % self.period * seen.len());
+        // Every split whose smaller heap is below `unread` has been read.
+        let (mut mex, mut unread) = (0, 1);
         loop {
             mex += seen[mex..].iter().take_while(|&&seen| seen).count();
-            let mut open = totals.clone().filter(|&m| first <= m / 2).peekable();
-            if !open.clone().any(|m| self.is_rare(mex, m)) || open.peek().is_none() {
-                return mex as u32;
+            if unread > last || !totals.clone().any(|m| self.is_rare(mex, m)) {
+                return mex;
             }
-            let end = first + 64;
-            for m in open {
-                mark_splits(values, m, first..end.min(m / 2 + 1), 0, seen);
+            let place = (row + mex) % self.lucky.len();
+            read(self.lucky[place] as usize, seen);
+            while !seen[mex] && unread <= last {
+                read(unread, seen);
+                self.lucky[place] = unread as u32;
+                unread += BATCH;
             }
-            first = end;
         }
     }
 }
