@@ -10,6 +10,7 @@ use crate::Undecided;
 pub(crate) const LONGEST_PLAY: usize = 1 << 24;
 /// A longer cycle is shown by its two ends.
 const LONGEST_SHOWN: usize = 8;
+const LONGEST_WORD: usize = 72;
 
 /// Why a position has no answer.
 #[derive(Clone, Debug)]
@@ -44,10 +45,14 @@ pub struct Fault {
 pub type Place = (usize, Range<usize>);
 
 impl Fault {
-    /// A fault, ready for a [`Stop`].
+    /// A fault, ready for a [`Stop`]. A position too long to read is cut short.
     pub fn new(message: String, hint: Option<String>, place: Option<Place>) -> Arc<Self> {
+        let shortened = |word: &str| match word.char_indices().nth(LONGEST_WORD) {
+            Some((end, _)) => format!("{}…", &word[..end]),
+            None => word.to_owned(),
+        };
         Arc::new(Fault {
-            message,
+            message: Vec::from_iter(message.split(' ').map(shortened)).join(" "),
             hint,
             place,
         })

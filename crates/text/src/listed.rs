@@ -13,14 +13,27 @@ const MOST_SHOWN: usize = 24;
 /// A position that is shown as its expression, with its options numbered.
 #[derive(Clone, Debug)]
 pub struct Listed {
+    /// As the move left it.
+    given: solver::Position,
+    /// The same, without the parts in which no move is left.
     position: solver::Position,
     options: Result<Arc<[solver::Position]>, Undecided>,
 }
 
 impl Listed {
-    /// Lists the options of `position`, which has been solved, so that its rules are sound.
-    pub fn new(position: solver::Position) -> Self {
-        let options = match position.options(Method::Fastest, &Budget::default()) {
+    /// Lists the options of a position, which has been solved, so that its rules are sound.
+    pub fn new(given: solver::Position) -> Self {
+        let options_of =
+            |position: &solver::Position| position.options(Method::Fastest, &Budget::default());
+        let mut parts = given.parts().to_vec();
+        if parts.len() > 1 {
+            parts.retain(|part| !options_of(part).is_ok_and(|options| options.is_empty()));
+        }
+        let position = match parts.is_empty() {
+            true => given.parts()[0].clone(),
+            false => solver::Position::sum(parts),
+        };
+        let options = match options_of(&position) {
             Ok(mut options) => {
                 options.sort_by(solver::Position::by_coordinates);
                 Ok(options.into())
@@ -30,7 +43,11 @@ impl Listed {
                 Err(Undecided::TooLarge("the options cannot be listed"))
             }
         };
-        Listed { position, options }
+        Listed {
+            given,
+            position,
+            options,
+        }
     }
 
     /// The position itself.
@@ -45,7 +62,21 @@ impl Listed {
 
     fn with_numbers(&self, wanted: &[Vec<u64>]) -> Vec<&solver::Position> {
         let options = self.options().unwrap_or_default().iter();
-        options.filter(|option| numbers(option) == wanted).collect()
+        let (exact, others): (Vec<_>, _) = options.partition(|option| numbers(option) == wanted);
+        if !exact.is_empty() {
+            return exact;
+        }
+        // A person may leave out an empty heap, or name the parts in another order.
+        let loosely = |mut parts: Vec<Vec<u64>>| {
+            parts.retain(|part| part[..] != [0]);
+            parts.sort();
+            parts
+        };
+        let wanted = loosely(wanted.to_vec());
+        let mut alike = others;
+        alike.retain(|option| loosely(numbers(option)) == wanted);
+        alike.dedup_by(|a, b| is_the_same_sum(a, b));
+        alike
     }
 }
 
@@ -53,6 +84,17 @@ impl Listed {
 fn numbers(position: &solver::Position) -> Vec<Vec<u64>> {
     let components = position.components();
     components.iter().map(|part| part.at().to_vec()).collect()
+}
+
+/// Whether two sums have the same parts, apart from their order and from empty heaps.
+fn is_the_same_sum(a: &solver::Position, b: &solver::Position) -> bool {
+    let parts = |sum: &solver::Position| {
+        let filled = sum.components().into_iter().filter(|part| part.at() != [0]);
+        let mut parts = Vec::from_iter(filled.map(|part| part.to_string()));
+        parts.sort();
+        parts
+    };
+    parts(a) == parts(b)
 }
 
 /// `3 4 + 5`, as the numbers of each part.
@@ -115,14 +157,8 @@ impl Position for Listed {
             let number = number.trim().parse::<usize>().ok();
             (number.and_then(|number| options.get(number.checked_sub(1)?)))
                 .ok_or_else(|| format!("the options are #1 to #{}", options.len()))?
-        } else if let Some(mut wanted) = read_numbers(typed) {
-            let mut found = self.with_numbers(&wanted);
-            if found.is_empty() && self.position.parts().len() == 1 {
-                // A split is listed in one order only.
-                wanted.reverse();
-                found = self.with_numbers(&wanted);
-            }
-            match found[..] {
+        } else if let Some(wanted) = read_numbers(typed) {
+            match self.with_numbers(&wanted)[..] {
                 [only] => only,
                 [] => return Err(format!("no move leaves {typed}")),
                 _ => return Err(format!("several moves leave {typed}; choose one, as in #1")),
@@ -142,14 +178,14 @@ impl Position for Listed {
     }
 
     fn spell_move(&self, next: &Self) -> String {
-        let parts = numbers(&next.position);
+        let parts = numbers(&next.given);
         if self.with_numbers(&parts).len() == 1 && parts.iter().all(|part| !part.is_empty()) {
             let spaced =
                 |part: &Vec<u64>| Vec::from_iter(part.iter().map(u64::to_string)).join(" ");
             return Vec::from_iter(parts.iter().map(spaced)).join(" + ");
         }
         let mut options = self.options().unwrap_or_default().iter();
-        let index = options.position(|option| *option == next.position);
+        let index = options.position(|option| *option == next.given);
         format!("#{}", index.expect("`next` is an option") + 1)
     }
 

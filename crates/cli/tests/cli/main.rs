@@ -10,6 +10,7 @@ mod play;
 mod prove;
 mod released;
 mod results;
+mod rules;
 mod shards;
 mod signals;
 mod site;

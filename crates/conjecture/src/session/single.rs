@@ -113,7 +113,10 @@ impl Session {
             Err(halt) => Err(halt.clone()),
         };
         let trouble = match &winning {
-            Err(Halt::Unproved(error)) => Some(error.message.clone()),
+            Err(Halt::Unproved(error)) => Some(match self.rules.diagnose(error).line() {
+                Some(line) => format!("{}, by line {line} of the rules", error.message),
+                None => error.message.clone(),
+            }),
             _ => None,
         };
         Ok(Solution {

@@ -4,6 +4,7 @@ mod expressions;
 mod files;
 mod proofs;
 mod properties;
+mod rules;
 mod scope;
 mod verdicts;
 

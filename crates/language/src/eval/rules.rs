@@ -111,7 +111,15 @@ pub(crate) fn list_options(
                 false => Err(Undecided::Memory.into()),
             }
         });
-        let fault = |error: Box<Error>| instance.fault(at, error.span, &error.message, error.hint);
+        let fault = |error: Box<Error>| {
+            // `where` does not reach into a rule.
+            let (outside, inside) = (
+                "leave the point out with `where`",
+                "end the option with a condition",
+            );
+            let hint = error.hint.map(|hint| hint.replace(outside, inside));
+            instance.fault(at, error.span, &error.message, hint)
+        };
         match listed {
             Ok(()) => {}
             _ if into.count() >= Options::LIMIT => return Err(instance.crowded(at, line)),

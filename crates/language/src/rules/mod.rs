@@ -5,6 +5,8 @@ mod compile;
 mod loops;
 mod named;
 mod term;
+#[cfg(test)]
+mod tests;
 
 use modnim_solver::{TUNED, Tuned};
 
