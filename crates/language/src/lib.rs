@@ -8,6 +8,7 @@
 //! built on this crate.
 
 mod builtin;
+mod compile;
 mod datum;
 mod error;
 mod eval;
@@ -35,7 +36,7 @@ mod watch;
 
 pub use datum::Datum;
 pub use error::{Error, Span, nearest};
-pub use eval::{Evaluator, Explanation, Memos, Settled};
+pub use eval::{Evaluator, Explanation, Memos, Passage, Settled, Shortcut, Tabled};
 pub use game::{Game, Move};
 pub use lower::*;
 pub use modnim_solver::Position;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use modnim_checker::{Subject, Theorem};
 use modnim_solver::{
-    Answer, Budget, Convention, Fault, PPositions, Position, Question, Stop, Undecided,
+    Answer, Batch, Budget, Convention, Fault, PPositions, Position, Question, Stop, Undecided,
 };
 
 use crate::error::{Error, Span};
@@ -96,6 +96,11 @@ pub trait Oracle {
 
     /// An outcome or a Grundy value.
     fn answer(&self, position: &Position, question: Question) -> Result<Answer, Halt>;
+
+    /// Where the answers are at hand for positions of the kind of this one, if anywhere.
+    fn batch(&self, _position: &Position, _question: Question) -> Option<&Batch> {
+        None
+    }
 
     /// A complete list of P-positions.
     fn p_positions(&self, census: Census) -> Result<Arc<PPositions>, Halt>;

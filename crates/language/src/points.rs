@@ -9,6 +9,7 @@ use crate::oracle::Halt;
 use crate::program::Program;
 use crate::sequence::Cursor;
 use crate::syntax::Expr;
+use crate::value::Value;
 
 /// A value for each parameter, in order.
 pub type Point = SmallVec<[Datum; 4]>;
@@ -60,6 +61,32 @@ impl<'a> Points<'a> {
     /// The values chosen so far. After a halt, they are those at which a range had no value.
     pub fn outer(&self) -> &[Datum] {
         &self.point
+    }
+
+    /// Like [`next`](Self::next), but into the memory of an earlier `point`. False at the end.
+    #[inline]
+    pub fn next_into<'e>(
+        &mut self,
+        evaluator: &mut Evaluator<'e>,
+        point: &mut Point,
+    ) -> Result<bool, Halt>
+    where
+        'a: 'e,
+    {
+        if self.cursors.len() == self.ranges.len()
+            && point.len() == self.ranges.len()
+            && let (Some(cursor), [outer @ .., last]) = (self.cursors.last_mut(), &mut point[..])
+            && cursor.next_into(&mut last.0)
+        {
+            for (old, new) in outer.iter_mut().zip(&self.point) {
+                match new.0 {
+                    Value::Integer(integer) => old.0.set_integer(integer),
+                    _ => old.clone_from(new),
+                }
+            }
+            return Ok(true);
+        }
+        Ok(self.next(evaluator)?.map(|next| *point = next).is_some())
     }
 
     /// The next point. After [`Halt::Pending`] the walk goes on from where it was.

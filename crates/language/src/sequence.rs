@@ -156,6 +156,26 @@ impl Cursor {
     }
 }
 
+impl Cursor {
+    /// Makes `value` the next item, in the memory that it has if it is a list. False at the end.
+    #[inline]
+    pub(crate) fn next_into(&mut self, value: &mut Value) -> bool {
+        if let (false, Items::Interval(interval), Value::List(list)) =
+            (self.done, &self.sequence.items, &mut *value)
+            && !matches!(self.sequence.selection, Selection::Each)
+            && list.len() == self.places.len()
+            && let Some(items) = Arc::get_mut(list)
+        {
+            for (item, &at) in items.iter_mut().zip(&self.places) {
+                item.set_integer(interval.get(at));
+            }
+            self.done = !self.advance();
+            return true;
+        }
+        self.next().map(|next| *value = next).is_some()
+    }
+}
+
 impl Iterator for Cursor {
     type Item = Value;
 

@@ -35,6 +35,15 @@ impl Value {
         Value::List(items.into_iter().map(Value::Integer).collect())
     }
 
+    /// Assigns, without the call that dropping any value takes.
+    #[inline]
+    pub(crate) fn set_integer(&mut self, integer: i64) {
+        match self {
+            Value::Integer(old) => *old = integer,
+            _ => *self = Value::Integer(integer),
+        }
+    }
+
     /// What it is, for messages.
     pub(crate) fn kind(&self) -> String {
         match self {

@@ -172,6 +172,13 @@ impl<'a> Watch<'a> {
         Sightings(place.map_or(0, |place| bits << (self.parts.len() + 2 * place)))
     }
 
+    /// Whether no further point could add to what was `seen`.
+    pub fn has_seen_all(&self, seen: Sightings) -> bool {
+        let parts = (1 << (self.parts.len() + 2 * self.lists.len())) - 1;
+        let all = parts | self.games.map_or(0, |_| DIFFERENT_GAMES);
+        seen.0 & all == all
+    }
+
     /// What a snapshot does not record: the lists that were always empty, and how parts were read.
     pub fn notes(&self, seen: Sightings) -> Vec<Remark> {
         let is_empty = |place: usize| seen.0 >> (self.parts.len() + 2 * place) & 0b11 == 0b01;

@@ -1,19 +1,18 @@
 //! Evaluates a conjecture at every point of its range, a batch at a time.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+mod finding;
 
-use modnim_engine::{Asker, Needs, Shard};
-use modnim_language::{
-    Datum, Evaluator, Halt, Memos, Oracle, Point, Points, Position, Sightings, Watch,
-};
-use modnim_solver::strategy::{Side, Victory};
-use modnim_solver::{Answer, Budget, Outcome};
+use std::sync::Mutex;
+
+use modnim_engine::{Asker, Needs};
+use modnim_language::{Evaluator, Halt, Oracle, Points, Watch};
 use rayon::prelude::*;
 
 use super::Session;
-use crate::conjecture::{Conjecture, Subject};
+use crate::conjecture::Conjecture;
 use crate::diagnostic::Diagnostic;
-use crate::report::Entry;
+use finding::{Finder, Learned, lock};
+pub(super) use finding::{Finding, Visit};
 
 /// Batches start small, so that a slip in the file shows at once and a timeout leaves something.
 const FIRST_BATCH: usize = 16;
@@ -24,29 +23,7 @@ const STRETCHES_PER_THREAD: usize = 16;
 /// How many games one worker asks for before they are solved.
 const MOST_NEEDS: usize = 1 << 13;
 
-/// One point, and how far its evaluation has come.
-pub(super) struct Visit {
-    pub(super) point: Point,
-    pub(super) entry: Entry,
-    pub(super) on_heaps: bool,
-    pub(super) in_sequence: bool,
-    pub(super) finding: Result<Finding, Halt>,
-}
-
-pub(super) enum Finding {
-    /// The hypothesis is false.
-    LeftOut,
-    /// The point belongs to another shard.
-    Elsewhere,
-    Decided {
-        holds: bool,
-        seen: Sightings,
-        victory: Option<Box<Victory>>,
-    },
-}
-
-/// Consecutive points of a batch. The thread that draws them evaluates them and, in the next
-/// batch, a thread frees them: for cheap claims those steps take as long as the evaluation.
+/// Consecutive points of a batch. The thread that draws them evaluates them.
 #[derive(Default)]
 struct Stretch {
     visits: Vec<Visit>,
@@ -77,25 +54,30 @@ impl<'c> Supply<'c> {
     ) {
         let mut evaluator = Evaluator::new(&conjecture.program, asker);
         let stopped = asker.budget().check().err();
-        while !self.ended && stretch.visits.len() < most {
-            let (point, halt) = match self.points.next(&mut evaluator) {
-                Ok(Some(point)) => (point, stopped.map_or(Halt::Pending, Halt::Undecided)),
-                Ok(None) => {
+        let mut drawn = 0;
+        while !self.ended && drawn < most {
+            // The points of the last batch lend their memory.
+            if drawn == stretch.visits.len() {
+                stretch.visits.push(Visit::default());
+            }
+            let visit = &mut stretch.visits[drawn];
+            let halt = match self.points.next_into(&mut evaluator, &mut visit.point) {
+                Ok(true) => stopped.map_or(Halt::Pending, Halt::Undecided),
+                Ok(false) => {
                     self.ended = true;
                     break;
                 }
                 Err(Halt::Pending) => break,
-                Err(halt) => (self.points.outer().into(), halt),
+                Err(halt) => {
+                    visit.point = self.points.outer().into();
+                    halt
+                }
             };
             self.ended = !matches!(halt, Halt::Pending);
-            stretch.visits.push(Visit {
-                point,
-                entry: Entry::Undecided,
-                on_heaps: false,
-                in_sequence: false,
-                finding: Err(halt),
-            });
+            visit.begin(halt);
+            drawn += 1;
         }
+        stretch.visits.truncate(drawn);
         if !stretch.visits.is_empty() {
             stretch.number = Some(self.stretches);
             self.stretches += 1;
@@ -103,16 +85,12 @@ impl<'c> Supply<'c> {
     }
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 /// The points of one conjecture.
 pub(super) struct Sweep<'c> {
     conjecture: &'c Conjecture,
     watch: Option<&'c Watch<'c>>,
     supply: Mutex<Supply<'c>>,
-    memos: Memos,
+    learned: Learned,
     batch: Vec<Stretch>,
     size: usize,
 }
@@ -127,7 +105,7 @@ impl<'c> Sweep<'c> {
                 stretches: 0,
                 ended: false,
             }),
-            memos: Memos::default(),
+            learned: Learned::default(),
             batch: Vec::new(),
             size: FIRST_BATCH,
         }
@@ -172,29 +150,20 @@ impl<'c> Sweep<'c> {
     /// Draws the stretches that are missing, evaluates the points that are pending, and returns
     /// what they still need.
     fn evaluate(&mut self, session: &Session, length: usize) -> Needs {
-        let (conjecture, watch, shard) = (
-            self.conjecture,
-            self.watch,
-            session.scheduler.options().shard,
-        );
-        let (supply, memos) = (&self.supply, &self.memos);
+        let (conjecture, supply, learned) = (self.conjecture, &self.supply, &self.learned);
+        let (watch, shard) = (self.watch, session.scheduler.options().shard);
         let work = |stretch: &mut Stretch| {
             let asker = session.scheduler.asker();
             if stretch.number.is_none() {
-                stretch.visits.clear();
                 lock(supply).fill(stretch, length, conjecture, &asker);
             }
-            let mut evaluator = Evaluator::new(&conjecture.program, &asker).remembering(memos);
-            for (place, visit) in stretch.visits.iter_mut().enumerate() {
-                if matches!(visit.finding, Err(Halt::Pending)) {
-                    visit.finding = find(
-                        conjecture,
-                        watch,
-                        shard,
-                        asker.budget(),
-                        &mut evaluator,
-                        visit,
-                    );
+            let mut finder = Finder::new(conjecture, watch, shard, &asker, learned);
+            for place in 0..stretch.visits.len() {
+                let (visit, later) = stretch.visits[place..]
+                    .split_first_mut()
+                    .expect("it has one");
+                if matches!(visit.finding, Err(Halt::Pending)) && finder.visit(visit, later) {
+                    continue;
                 }
                 if matches!(visit.finding, Err(Halt::Error(_))) {
                     stretch.visits.truncate(place + 1);
@@ -205,6 +174,7 @@ impl<'c> Sweep<'c> {
                     break;
                 }
             }
+            finder.finish();
             stretch.needs = asker.take_needs();
             stretch.is_waiting = !stretch.needs.is_empty();
         };
@@ -231,69 +201,4 @@ impl<'c> Sweep<'c> {
             .map(|stretch| std::mem::take(&mut stretch.needs));
         needs.collect()
     }
-}
-
-/// A strategy that wins shows who does, even in a game that is too large to solve.
-fn shown_by_the_strategy<'a>(
-    conjecture: &'a Conjecture,
-    evaluator: &mut Evaluator<'a>,
-) -> Result<Option<Outcome>, Halt> {
-    let (Some(claim), Some(_), false) = (
-        &conjecture.claim,
-        &conjecture.statement().strategy,
-        conjecture.has_grundy_values(),
-    ) else {
-        return Ok(None);
-    };
-    evaluator.truth(claim)?;
-    Ok(evaluator.victory().map(|victory| match victory.side {
-        Side::First => Outcome::N,
-        Side::Second => Outcome::P,
-    }))
-}
-
-fn find<'a>(
-    conjecture: &'a Conjecture,
-    watch: Option<&'a Watch<'a>>,
-    shard: Option<Shard>,
-    budget: &Budget,
-    evaluator: &mut Evaluator<'a>,
-    visit: &mut Visit,
-) -> Result<Finding, Halt> {
-    let point: &[Datum] = &visit.point;
-    evaluator.at(point);
-    if let Some(hypothesis) = &conjecture.hypothesis
-        && !evaluator.truth(hypothesis)?
-    {
-        return Ok(Finding::LeftOut);
-    }
-    visit.entry = match &conjecture.subject {
-        Subject::Game(expr) => {
-            let game = evaluator.game(expr)?;
-            if let Some(shard) = shard
-                && !shard.has_game(game.position(), budget)?
-            {
-                return Ok(Finding::Elsewhere);
-            }
-            visit.on_heaps = game.position().is_on_heaps();
-            visit.in_sequence = conjecture.has_grundy_values()
-                && matches!(game.position(), Position::Other(_) | Position::Sum(_));
-            Entry::Answer(match shown_by_the_strategy(conjecture, evaluator)? {
-                Some(outcome) => Answer::Outcome(outcome),
-                None => evaluator.solve(expr, conjecture.has_grundy_values())?,
-            })
-        }
-        _ if shard.is_some_and(|shard| !shard.has_point(point)) => return Ok(Finding::Elsewhere),
-        Subject::Value(expr) => Entry::Value(evaluator.datum(expr)?),
-        Subject::Nothing => Entry::Blank,
-    };
-    let (holds, seen) = match conjecture.claim.as_ref().zip(watch) {
-        Some((claim, watch)) => evaluator.watched(claim, watch)?,
-        None => (true, Sightings::default()),
-    };
-    Ok(Finding::Decided {
-        holds,
-        seen,
-        victory: evaluator.victory().map(Box::new),
-    })
 }

@@ -15,6 +15,7 @@ mod play;
 mod roots;
 mod rules;
 mod settle;
+mod shortcut;
 mod totals;
 
 use std::sync::Arc;
@@ -27,6 +28,7 @@ pub use explain::Explanation;
 pub use memo::Memos;
 pub(crate) use rules::{InARule, evaluate_in, list_options};
 pub use settle::Settled;
+pub use shortcut::{Passage, Shortcut, Tabled};
 
 use crate::builtin::Function;
 use crate::datum::Datum;

@@ -3,24 +3,14 @@
 //! Where the coordinates of an option are linear in the innermost variable, as they mostly are, the
 //! loop is not run at all. It becomes one run of options, cut to where no coordinate is negative.
 
-use std::sync::Arc;
-
-use modnim_solver::{Budget, Options, Ruleset};
+use modnim_solver::{Budget, Options};
 use smallvec::SmallVec;
 
-use super::term::{Op, Term};
+use crate::compile::{Op, Part, Term};
 
 const POLL: u64 = 1 << 14;
 /// Past this many turns for one position, the evaluator and its limits take over.
 const MOST_TURNS: u64 = 1 << 27;
-
-/// One term of the sum that an option is.
-#[derive(Clone, Debug)]
-pub(super) struct Part {
-    /// `None` for the ruleset of the position itself.
-    pub(super) ruleset: Option<Arc<dyn Ruleset>>,
-    pub(super) coordinates: Vec<Term>,
-}
 
 /// `slot in low..high by stride`.
 #[derive(Debug)]

@@ -4,7 +4,6 @@ mod book;
 mod compile;
 mod loops;
 mod named;
-mod term;
 #[cfg(test)]
 mod tests;
 

@@ -3,14 +3,18 @@
 use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Op {
+pub(crate) enum Op {
     Plus,
     Minus,
     Times,
+    /// A division that leaves no fraction.
+    Over,
     Div,
     Mod,
     Power,
     Xor,
+    BitAnd,
+    BitOr,
     Min,
     Max,
     Gcd,
@@ -20,7 +24,7 @@ pub(super) enum Op {
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Term {
+pub(crate) enum Term {
     Constant(i64),
     Slot(usize),
     Apply(Op, Arc<[Term; 2]>),
@@ -37,10 +41,13 @@ impl Op {
             Op::Plus => a.checked_add(b),
             Op::Minus => a.checked_sub(b),
             Op::Times => a.checked_mul(b),
+            Op::Over => (b > 0 && a % b == 0).then(|| a / b),
             Op::Div => (b > 0).then(|| a.div_euclid(b)),
             Op::Mod => (b > 0).then(|| a.rem_euclid(b)),
             Op::Power => a.checked_pow(b.try_into().ok()?),
             Op::Xor => (a >= 0 && b >= 0).then_some(a ^ b),
+            Op::BitAnd => (a >= 0 && b >= 0).then_some(a & b),
+            Op::BitOr => (a >= 0 && b >= 0).then_some(a | b),
             Op::Min => Some(a.min(b)),
             Op::Max => Some(a.max(b)),
             Op::Gcd => (a >= 0 && b >= 0).then(|| num_integer::gcd(a, b)),
@@ -51,10 +58,10 @@ impl Op {
 }
 
 impl Term {
-    pub(super) const FALSE: Term = Term::Constant(0);
-    pub(super) const TRUE: Term = Term::Constant(1);
+    pub(crate) const FALSE: Term = Term::Constant(0);
+    pub(crate) const TRUE: Term = Term::Constant(1);
 
-    pub(super) fn apply(self, op: Op, other: Term) -> Term {
+    pub(crate) fn apply(self, op: Op, other: Term) -> Term {
         match (op, self, other) {
             (_, Term::Constant(a), Term::Constant(b)) if let Some(value) = op.apply(a, b) => {
                 Term::Constant(value)
@@ -67,7 +74,7 @@ impl Term {
     }
 
     /// `if self then yes else no`, which evaluates only the branch that it needs.
-    pub(super) fn choose(self, yes: Term, no: Term) -> Term {
+    pub(crate) fn choose(self, yes: Term, no: Term) -> Term {
         match self {
             Term::Constant(0) => no,
             Term::Constant(_) => yes,
@@ -75,17 +82,17 @@ impl Term {
         }
     }
 
-    pub(super) fn and(self, other: Term) -> Term {
+    pub(crate) fn and(self, other: Term) -> Term {
         self.choose(other, Term::FALSE)
     }
 
-    pub(super) fn not(self) -> Term {
+    pub(crate) fn not(self) -> Term {
         self.apply(Op::Equal, Term::FALSE)
     }
 
     /// Its value, or `None` if the evaluator has to be asked.
     #[inline(always)]
-    pub(super) fn value(&self, slots: &[i64]) -> Option<i64> {
+    pub(crate) fn value(&self, slots: &[i64]) -> Option<i64> {
         match self {
             Term::Constant(value) => Some(*value),
             Term::Slot(slot) => Some(slots[*slot]),
@@ -103,7 +110,7 @@ impl Term {
     }
 
     /// How it depends on `slot`: 0 if not at all, 1 if linearly, and more otherwise.
-    pub(super) fn degree(&self, slot: usize) -> u8 {
+    pub(crate) fn degree(&self, slot: usize) -> u8 {
         let unless_constant = |degree| if degree == 0 { 0 } else { 2 };
         match self {
             Term::Constant(_) => 0,
@@ -122,7 +129,7 @@ impl Term {
 
     /// Takes its operations out of `room`, shared ones as often as they are evaluated. `None` if
     /// they do not fit.
-    pub(super) fn weigh(&self, room: usize) -> Option<usize> {
+    pub(crate) fn weigh(&self, room: usize) -> Option<usize> {
         let parts: &[Term] = match self {
             Term::Constant(_) | Term::Slot(_) => &[],
             Term::Apply(_, pair) => &pair[..],
