@@ -6,7 +6,7 @@ use std::sync::Arc;
 use modnim_checker::Subject;
 use modnim_language::{Census, Halt, Oracle, Proved};
 use modnim_solver::{
-    Answer, Budget, Convention, Method, Outcome, PPositions, Position, Question, Undecided,
+    Answer, Batch, Budget, Convention, Method, Outcome, PPositions, Position, Question, Undecided,
 };
 
 use crate::known::{Found, Known, Need, Needs};
@@ -82,9 +82,8 @@ impl Oracle for Asker<'_> {
             position.clone()
         } else if position.parts().len() > 1 && question != Question::Outcome(Convention::Misere) {
             return self.add_up(position.parts(), question);
-        } else if position.in_a_table().is_some()
-            && !self.solvers.stores(position)
-            && let Some(answer) = self.known.read_off_a_batch(position, question)
+        } else if let Some(batch) = self.batch(position, question)
+            && let Some(answer) = batch.get(position)
         {
             return Ok(answer);
         } else {
@@ -94,6 +93,11 @@ impl Oracle for Asker<'_> {
             Found::Answer(answer) => Ok(answer),
             _ => unreachable!("an answer was asked for"),
         }
+    }
+
+    fn batch(&self, position: &Position, question: Question) -> Option<&Batch> {
+        let is_tabled = position.in_a_table().is_some() && !self.solvers.stores(position);
+        is_tabled.then(|| self.known.batch(position, question))?
     }
 
     fn p_positions(&self, census: Census) -> Result<Arc<PPositions>, Halt> {

@@ -53,12 +53,8 @@ pub(crate) struct Known {
 }
 
 impl Known {
-    /// The answer, if the batch of its kind has it at hand.
-    pub(crate) fn read_off_a_batch(
-        &self,
-        position: &Position,
-        question: Question,
-    ) -> Option<Answer> {
+    /// The batch of its kind, if there is one.
+    pub(crate) fn batch(&self, position: &Position, question: Question) -> Option<&Batch> {
         let kind = Kind::of(position, question);
         let alike = self.batches.get(&self.hash(kind))?;
         let (batch, used) = alike.iter().find(|(batch, _)| batch.kind() == kind)?;
@@ -66,7 +62,7 @@ impl Known {
         if !used.load(Relaxed) {
             used.store(true, Relaxed);
         }
-        batch.get(position)
+        Some(batch)
     }
 
     pub(crate) fn take_batch(&mut self, kind: Kind) -> Option<Batch> {

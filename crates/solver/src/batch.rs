@@ -70,7 +70,12 @@ impl Batch {
     /// The answer for a position of its kind, if that is at hand.
     #[inline]
     pub fn get(&self, position: &Position) -> Option<Answer> {
-        let (_, at) = position.in_a_table()?;
+        self.get_at(position.in_a_table()?.1)
+    }
+
+    /// The same for the position of its kind that has the coordinates `at`.
+    #[inline]
+    pub fn get_at(&self, at: &[u64]) -> Option<Answer> {
         match &self.solver {
             Solver::Tuned(table) => table.get(at),
             Solver::Generic(generic) => generic.get(at),
