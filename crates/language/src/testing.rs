@@ -58,6 +58,13 @@ impl File {
         file
     }
 
+    /// Gives it a `game`.
+    pub(crate) fn with_game(&mut self, text: &str) -> Expr {
+        let (game, source) = (self.program.declare_subject("game"), self.source(text));
+        self.program.define(game, source).unwrap();
+        self.program.reference(game).unwrap()
+    }
+
     fn source<'t>(&self, text: &'t str) -> Source<'t> {
         let mut texts = self.texts.borrow_mut();
         texts.push(text.to_owned());

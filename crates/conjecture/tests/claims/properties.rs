@@ -242,3 +242,45 @@ fn a_proof_agrees_with_a_long_table() {
         "{proved} proved, {refuted} refuted beyond the table"
     );
 }
+
+#[test]
+fn a_long_table_is_the_same_whether_or_not_it_is_compiled() {
+    let heaps = [("m", "3..4"), ("k", "2..3"), ("h", "heaps(k, 0..22)")];
+    let pairs = [("x", "0..3"), ("y", "0..1500")];
+    for (subject, claim, ranges) in [
+        (
+            ("game", "modular_nim(m; h)"),
+            "P <=> xor(h) == 0 and sum(h) < 2m",
+            &heaps[..],
+        ),
+        (
+            ("game", "misere(nim(h))"),
+            "sum(h) > 60 => N or all(x in h: x > 21)",
+            &heaps,
+        ),
+        (
+            ("game", "subtraction(2, 5 + x; y)"),
+            "grundy < 2 or y mod 1000 < 990",
+            &pairs,
+        ),
+        (("value", "(x + y) / 2"), "y > 2000 => value > 0", &pairs),
+        (("value", "x xor y"), "1000 / (y - 1400) != 1", &pairs),
+    ] {
+        // `sorted` is left to the evaluator.
+        let [quick, plain] = ["", " and sorted([LAST]) != []"].map(|more| {
+            let last = ranges[ranges.len() - 1].0;
+            let hypothesis = format!("sum({last}) mod 5 != 1{}", more.replace("LAST", last));
+            let text = file(&[subject, ("where", &hypothesis), ("claim", claim)], ranges);
+            let checked =
+                check_in(&mut session(), &text).map_err(|error| error.message().to_owned())?;
+            assert!(checked.rows.len() > 2000);
+            Ok::<_, String>((
+                checked.rows,
+                checked.counterexample,
+                checked.report.failures,
+                checked.report.remarks,
+            ))
+        });
+        assert!(quick == plain, "{claim}");
+    }
+}

@@ -106,6 +106,8 @@ pub(crate) struct Compiler<'c> {
     pub(crate) locals: Vec<Meaning>,
     /// The answer for the file's game, which is 0 for P, and whether it is the Grundy value.
     pub(crate) answer: Option<(Term, bool)>,
+    /// Arguments and items, which the evaluator works out even if nothing reads them.
+    pub(crate) eager: Vec<Term>,
     /// How many slots are taken.
     pub(crate) slots: usize,
     /// How many more parts of expressions may be looked at.
@@ -121,6 +123,7 @@ impl<'c> Compiler<'c> {
             parameters: Vec::new(),
             locals: Vec::new(),
             answer: None,
+            eager: Vec::new(),
             slots: 0,
             effort,
             depth: 0,
@@ -169,6 +172,20 @@ impl<'c> Compiler<'c> {
 
     fn meanings(&mut self, all: &[Expr]) -> Option<Vec<Meaning>> {
         all.iter().map(|expr| self.meaning(expr)).collect()
+    }
+
+    fn note_eager(&mut self, all: Vec<Meaning>) -> Option<Vec<Meaning>> {
+        for meaning in &all {
+            match meaning {
+                Number(Term::Slot(_)) | Known(_) | List(_) => {}
+                Number(_) => self.eager.push(meaning.number()?),
+                Condition(_) => self.eager.push(meaning.condition()?),
+                // A rule may pass its options through definitions.
+                Game(_) if self.parameters.is_empty() => {}
+                Game(_) => return None,
+            }
+        }
+        Some(all)
     }
 
     /// The numbers among `all`, with lists spread out.
@@ -235,6 +252,7 @@ impl<'c> Compiler<'c> {
             Node::Definition(index, arguments) => {
                 let body = self.program.definitions[*index].body.as_ref()?;
                 let arguments = self.meanings(arguments)?;
+                let arguments = self.note_eager(arguments)?;
                 let outer = std::mem::replace(&mut self.locals, arguments);
                 let meaning = self.meaning(body);
                 self.locals = outer;
@@ -292,7 +310,8 @@ impl<'c> Compiler<'c> {
                 }
             },
             Node::List(items) if !items.iter().any(Expr::is_interval) => {
-                List(self.meanings(items)?)
+                let items = self.meanings(items)?;
+                List(self.note_eager(items)?)
             }
             Node::Comprehension(parts) => {
                 let mut items = Vec::new();
@@ -303,7 +322,7 @@ impl<'c> Compiler<'c> {
                     }
                     None
                 })?;
-                List(items.into_iter().collect::<Option<_>>()?)
+                List(self.note_eager(items.into_iter().collect::<Option<_>>()?)?)
             }
             Node::Index(pair) => {
                 let index = usize::try_from(self.meaning(&pair[1])?.constant()?).ok()?;

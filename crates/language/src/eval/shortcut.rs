@@ -90,7 +90,10 @@ impl Sample<'_> {
         let others = others.iter().map(|datum| compiler.unknown(length(datum)));
         compiler.parameters = known.chain(others).collect();
         let condition = |compiler: &mut Compiler, expr: Option<&Expr>| {
-            expr.map_or(Some(Term::TRUE), |expr| compiler.condition(expr))
+            let condition = expr.map_or(Some(Term::TRUE), |expr| compiler.condition(expr))?;
+            // An error in a part that nothing reads is the evaluator's to report.
+            let after = |rest: Term, first: Term| first.choose(rest.clone(), rest);
+            Some(compiler.eager.drain(..).fold(condition, after))
         };
 
         let hypothesis = condition(&mut compiler, tabled.hypothesis)?;
@@ -306,3 +309,6 @@ impl Passage<'_> {
         Some(self.shortcut.terms.as_ref()?.claim.value(&self.slots)? != 0)
     }
 }
+
+#[cfg(test)]
+mod tests;
