@@ -20,6 +20,11 @@ const LARGEST_BATCH: usize = 1 << 16;
 /// A generous guess at the memory that a point takes while it is in a batch.
 const BYTES_PER_POINT: usize = 1024;
 const STRETCHES_PER_THREAD: usize = 16;
+/// While a shortcut takes the points and no game is missing, it is the memory that takes the time.
+/// A batch then has this many points for each thread, so that it stays in the cache.
+const CACHED_BATCH: usize = 1 << 13;
+/// It is cut into stretches that are long enough to look ahead in.
+const CACHED_STRETCH: usize = 1 << 11;
 /// How many games one worker asks for before they are solved.
 const MOST_NEEDS: usize = 1 << 13;
 
@@ -32,6 +37,8 @@ struct Stretch {
     /// What its last evaluation asked for.
     needs: Needs,
     is_waiting: bool,
+    /// Whether a shortcut took nearly all its points.
+    is_quick: bool,
     /// Whether its last visit is an error.
     is_faulty: bool,
 }
@@ -93,6 +100,8 @@ pub(super) struct Sweep<'c> {
     learned: Learned,
     batch: Vec<Stretch>,
     size: usize,
+    /// Whether the last batch went along a shortcut.
+    is_quick: bool,
 }
 
 impl<'c> Sweep<'c> {
@@ -108,6 +117,7 @@ impl<'c> Sweep<'c> {
             learned: Learned::default(),
             batch: Vec::new(),
             size: FIRST_BATCH,
+            is_quick: false,
         }
     }
 
@@ -119,25 +129,31 @@ impl<'c> Sweep<'c> {
         let budget = session.scheduler.options().budget.clone();
         session.scheduler.trim();
         // A strategy's trial is long enough to be a task of its own.
+        let threads = session.scheduler.pool().current_num_threads();
         let stretches = match self.conjecture.statement().strategy {
             Some(_) => self.size,
-            None => self
-                .size
-                .min(STRETCHES_PER_THREAD * session.scheduler.pool().current_num_threads()),
+            None if self.is_quick => self.size.div_ceil(CACHED_STRETCH),
+            None => self.size.min(STRETCHES_PER_THREAD * threads),
         };
         self.batch.resize_with(stretches, Stretch::default);
         for stretch in &mut self.batch {
             (stretch.number, stretch.is_waiting) = (None, true);
         }
+        let mut has_waited = false;
         loop {
             let needs = self.evaluate(session, self.size.div_ceil(stretches));
             if needs.is_empty() {
                 break;
             }
+            has_waited = true;
             session.scheduler.solve(needs)?;
         }
         let room = (budget.memory_left() / 8 / BYTES_PER_POINT).clamp(FIRST_BATCH, LARGEST_BATCH);
         self.size = room.min(4 * self.size);
+        self.is_quick = !has_waited && self.batch.iter().all(|stretch| stretch.is_quick);
+        if self.is_quick {
+            self.size = self.size.min(CACHED_BATCH * threads);
+        }
         Ok(true)
     }
 
@@ -174,7 +190,7 @@ impl<'c> Sweep<'c> {
                     break;
                 }
             }
-            finder.finish();
+            stretch.is_quick = 16 * finder.finish() < stretch.visits.len();
             stretch.needs = asker.take_needs();
             stretch.is_waiting = !stretch.needs.is_empty();
         };

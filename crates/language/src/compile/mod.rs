@@ -490,21 +490,29 @@ fn related(relation: Relation, pair: &[Term]) -> Term {
 }
 
 fn folded(fold: Fold, terms: Vec<Term>) -> Option<Meaning> {
-    if terms.len() > WEIGHT || (fold == Fold::BitAnd && terms.is_empty()) {
+    if terms.len() > WEIGHT {
         return None;
     }
-    let terms = terms.into_iter();
-    let by = |op| move |a: Term, b| a.apply(op, b);
-    Some(match fold {
-        Fold::All => Condition(terms.fold(Term::TRUE, Term::and)),
-        Fold::Any => Condition(terms.fold(Term::FALSE, |a, b| a.choose(Term::TRUE, b))),
-        Fold::Count | Fold::Sum => Number(terms.fold(Term::FALSE, by(Op::Plus))),
-        Fold::Xor => Number(terms.fold(Term::FALSE, by(Op::Xor))),
-        Fold::BitOr => Number(terms.fold(Term::FALSE, by(Op::BitOr))),
-        Fold::BitAnd => Number(terms.fold(Term::Constant(i64::MAX), by(Op::BitAnd))),
-        Fold::Gcd => Number(terms.fold(Term::FALSE, by(Op::Gcd))),
-        Fold::Min => Number(terms.reduce(by(Op::Min))?),
-        Fold::Max => Number(terms.reduce(by(Op::Max))?),
-        _ => return None,
-    })
+    let (op, over_nothing) = match fold {
+        Fold::All => return Some(Condition(terms.into_iter().fold(Term::TRUE, Term::and))),
+        Fold::Any => {
+            let or = |a: Term, b| a.choose(Term::TRUE, b);
+            return Some(Condition(terms.into_iter().fold(Term::FALSE, or)));
+        }
+        Fold::Count | Fold::Sum => (Op::Plus, Some(0)),
+        Fold::Xor => (Op::Xor, Some(0)),
+        Fold::BitOr => (Op::BitOr, Some(0)),
+        Fold::Gcd => (Op::Gcd, Some(0)),
+        Fold::BitAnd => (Op::BitAnd, None),
+        Fold::Min => (Op::Min, None),
+        Fold::Max => (Op::Max, None),
+        Fold::Lcm | Fold::Mex => return None,
+    };
+    Some(Number(match &terms[..] {
+        [] => Term::Constant(over_nothing?),
+        // A single term still has to be one that the operation takes.
+        [only] if op == Op::BitAnd => only.clone().apply(op, only.clone()),
+        [only] if over_nothing.is_some() => Term::FALSE.apply(op, only.clone()),
+        _ => Term::total(op, terms)?,
+    }))
 }

@@ -1,5 +1,6 @@
 //! Expressions in integers alone, over numbered slots. A condition is 0 or 1.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,13 +30,15 @@ pub(crate) enum Term {
     Slot(usize),
     Apply(Op, Arc<[Term; 2]>),
     If(Arc<[Term; 3]>),
+    /// An operation over two or more consecutive slots, from the left: the sum of a list.
+    Total(Op, Range<usize>),
     /// Whether a number is in a sorted list.
     Member(Arc<Term>, Arc<[i64]>),
 }
 
 impl Op {
     /// `None` wherever the evaluator has an error, a fraction, or anything else unusual.
-    #[inline]
+    #[inline(always)]
     fn apply(self, a: i64, b: i64) -> Option<i64> {
         match self {
             Op::Plus => a.checked_add(b),
@@ -73,6 +76,17 @@ impl Term {
         }
     }
 
+    /// The `terms` combined from the left. `None` if there is none.
+    pub(crate) fn total(op: Op, terms: Vec<Term>) -> Option<Term> {
+        if let [Term::Slot(first), _, _, ..] = terms[..]
+            && (terms.iter().zip(first..))
+                .all(|(term, next)| matches!(*term, Term::Slot(slot) if slot == next))
+        {
+            return Some(Term::Total(op, first..first + terms.len()));
+        }
+        terms.into_iter().reduce(|a, b| a.apply(op, b))
+    }
+
     /// `if self then yes else no`, which evaluates only the branch that it needs.
     pub(crate) fn choose(self, yes: Term, no: Term) -> Term {
         match self {
@@ -105,6 +119,16 @@ impl Term {
             Term::Constant(_) | Term::Slot(_) => self.value(slots),
             Term::Apply(op, pair) => op.apply(pair[0].value(slots)?, pair[1].value(slots)?),
             Term::If(parts) => parts[if parts[0].value(slots)? != 0 { 1 } else { 2 }].value(slots),
+            Term::Total(op, range) => {
+                let (first, rest) = slots[range.clone()].split_first()?;
+                let total = |op: Op| rest.iter().try_fold(*first, |a, &b| op.apply(a, b));
+                // Each of these gets a loop of its own.
+                match op {
+                    Op::Plus => total(Op::Plus),
+                    Op::Xor => total(Op::Xor),
+                    _ => total(*op),
+                }
+            }
             Term::Member(item, set) => Some(set.binary_search(&item.value(slots)?).is_ok().into()),
         }
     }
@@ -123,6 +147,8 @@ impl Term {
             Term::If(parts) => (unless_constant(parts[0].degree(slot)))
                 .max(parts[1].degree(slot))
                 .max(parts[2].degree(slot)),
+            Term::Total(Op::Plus, range) => range.contains(&slot).into(),
+            Term::Total(_, range) => unless_constant(range.contains(&slot).into()),
             Term::Member(item, _) => unless_constant(item.degree(slot)),
         }
     }
@@ -131,7 +157,7 @@ impl Term {
     /// they do not fit.
     pub(crate) fn weigh(&self, room: usize) -> Option<usize> {
         let parts: &[Term] = match self {
-            Term::Constant(_) | Term::Slot(_) => &[],
+            Term::Constant(_) | Term::Slot(_) | Term::Total(..) => &[],
             Term::Apply(_, pair) => &pair[..],
             Term::If(parts) => &parts[..],
             Term::Member(item, _) => std::slice::from_ref(item),

@@ -119,8 +119,10 @@ impl<'a> Finder<'a> {
         finder
     }
 
-    pub(super) fn finish(self) {
+    /// Gives the number of points that needed the evaluator.
+    pub(super) fn finish(self) -> usize {
         *lock(&self.learned.seen) |= self.seen;
+        self.evaluated
     }
 
     /// Evaluates a point, and says whether the shortcut did it, which asks for nothing.

@@ -127,7 +127,10 @@ fn a_shortcut_gives_what_the_evaluator_gives_or_nothing() {
         let ranges = [
             ("m", "2..3"),
             ("n", "-1..2"),
-            ("h", "[[0, 0], [1, 3], [2, 2], [1/2, 1], [1, 2, 3], [4, 1]]"),
+            (
+                "h",
+                "[[0, 0, 0], [1, 3, 2], [2, 2, 1], [1/2, 1, 1], [1, 2], [4, 1, -1]]",
+            ),
         ];
         let mut file = File::new(
             &ranges,
@@ -201,7 +204,7 @@ fn points_are_the_same_in_borrowed_memory() {
     for count in 0.. {
         let is_drawn = reused.next_into(&mut evaluator, &mut point).unwrap();
         let Some(next) = fresh.next(&mut evaluator).unwrap() else {
-            assert!(!is_drawn && count > 100);
+            assert!(!is_drawn && count == 99);
             break;
         };
         assert_eq!(point, next);
