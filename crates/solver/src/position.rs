@@ -111,7 +111,7 @@ impl Position {
     /// One position for all that are the same game under other names.
     pub fn canonical(&self, budget: &Budget) -> Result<Position, Undecided> {
         Ok(match self {
-            Position::Kotzig(game) => Position::Kotzig(game.canonical_within(budget)?),
+            Position::Kotzig(game) => Position::Kotzig(game.canonical_if_of_use(budget)?),
             Position::Heaps(_) | Position::Other(_) | Position::Sum(_) => self.clone(),
         })
     }
@@ -119,7 +119,7 @@ impl Position {
     /// A name for the positions that share their work, which is the same on every machine.
     pub fn class(&self, budget: &Budget) -> Result<String, Undecided> {
         Ok(match self {
-            Position::Kotzig(game) => game.canonical_within(budget)?.key(),
+            Position::Kotzig(game) => game.canonical_if_of_use(budget)?.key(),
             Position::Heaps(game) => format!("{} on {}", game.rules().class(), game.heaps().len()),
             Position::Other(component) => {
                 (component.ruleset.settings()).unwrap_or_else(|| component.to_string())

@@ -15,9 +15,14 @@ use super::position::Steps;
 use crate::{Budget, Undecided};
 
 /// With fewer steps the work is too little to count.
-const MANY_STEPS: usize = 32;
+pub(super) const MANY_STEPS: usize = 32;
 
 impl Kotzig {
+    /// The greatest common divisor of the size and the steps.
+    pub(super) fn divisor(&self) -> u64 {
+        self.steps.iter().fold(self.size, |d, step| d.gcd(step))
+    }
+
     /// The least position that this one turns into when n and all steps are divided by their
     /// common divisor and then multiplied by a unit mod n. Two positions have the same canonical
     /// form exactly when those two renamings connect them.
@@ -29,7 +34,7 @@ impl Kotzig {
 
     /// The same, within `budget`. Time and memory grow as the square of the number of steps.
     pub fn canonical_within(&self, budget: &Budget) -> Result<Kotzig, Undecided> {
-        let divisor = self.steps.iter().fold(self.size, |d, step| d.gcd(step));
+        let divisor = self.divisor();
         let n = self.size / divisor;
         let mut path: Vec<u64> = self.path.iter().map(|vertex| vertex / divisor).collect();
         let steps = self.steps.iter().map(|step| step / divisor).collect();

@@ -21,23 +21,36 @@ impl Kotzig {
     ///
     /// [`Kotzig::MAX_CELLS`] limits the board of the [canonical](Kotzig::canonical) form.
     pub fn solve(&self, question: Question, budget: &Budget) -> Result<Answer, Undecided> {
+        check_size(self.cells())?;
         let game = self.canonical_within(budget)?;
-        game.check_size()?;
         search::solve(&game, question, budget)
     }
 
     /// Answers `question` straight from the definition, with no symmetry or reduction.
     pub fn reference(&self, question: Question, budget: &Budget) -> Result<Answer, Undecided> {
-        self.check_size()?;
+        check_size(self.size())?;
         reference::solve(self, question, budget)
     }
 
-    fn check_size(&self) -> Result<(), Undecided> {
-        if self.size() > Kotzig::MAX_CELLS {
-            return Err(Undecided::TooLarge(
-                "the search takes boards of at most 1,024 cells",
-            ));
-        }
-        Ok(())
+    /// The size of the board once the common divisor is taken out.
+    fn cells(&self) -> u64 {
+        self.size / self.divisor()
     }
+
+    /// The canonical form, unless that is slow to find and no solver could use it.
+    pub(crate) fn canonical_if_of_use(&self, budget: &Budget) -> Result<Kotzig, Undecided> {
+        match self.steps.len() >= canonical::MANY_STEPS && self.cells() > Kotzig::MAX_CELLS {
+            true => Ok(self.clone()),
+            false => self.canonical_within(budget),
+        }
+    }
+}
+
+fn check_size(cells: u64) -> Result<(), Undecided> {
+    if cells > Kotzig::MAX_CELLS {
+        return Err(Undecided::TooLarge(
+            "the search takes boards of at most 1,024 cells",
+        ));
+    }
+    Ok(())
 }
