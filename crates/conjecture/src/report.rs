@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use modnim_language::{Datum, Game};
+use modnim_checker::claim::{Argument, Evidence};
+use modnim_checker::{Certificate, Certified};
+use modnim_language::{Accepted, Datum, Game};
 use modnim_solver::strategy::{Refutation, Victory};
 use modnim_solver::{Answer, Outcome};
 
@@ -14,7 +16,7 @@ use crate::statement::Expect;
 pub enum Verdict {
     /// The claim is true at every point of the range.
     Holds,
-    /// It is true for all values of the parameter that `prove` names, by checked certificates.
+    /// It is true for all values of the parameters that `prove` names, by checked certificates.
     Proved,
     /// It is false somewhere.
     Fails,
@@ -103,6 +105,55 @@ pub struct Report {
     pub notes: Vec<String>,
     /// How the strategy won, at each point where it did.
     pub victories: Vec<Victory>,
+    /// The proof. The verdict is `Proved` exactly when there is one.
+    pub certification: Option<Certification>,
+}
+
+impl Report {
+    /// The text of a certificate for the claim, if it was proved. `modnim check-proof` reads it.
+    pub fn certificate(&self) -> Option<String> {
+        self.certification.as_ref().map(Certification::certificate)
+    }
+}
+
+/// The checker's tokens for a claim: one for each value of the parameters that stay bounded, and
+/// one for each condition that the claim has a value.
+#[derive(Clone, Debug, Default)]
+pub struct Certification {
+    pub(crate) accepted: Vec<Accepted>,
+}
+
+impl Certification {
+    pub(crate) fn add(&mut self, accepted: Vec<Accepted>) {
+        for new in accepted {
+            // The cases mostly share their rules, and so the conditions on them.
+            let mut recent = self.accepted.iter().rev().take(64);
+            if recent.all(|known| known.certified.claim() != new.certified.claim()) {
+                self.accepted.push(new);
+            }
+        }
+    }
+
+    /// Each token, with the evidence that the checker was shown.
+    pub fn claims(&self) -> impl Iterator<Item = (&Certified, &Evidence)> {
+        self.accepted.iter().map(|it| (&it.certified, &it.evidence))
+    }
+
+    /// All of it as a certificate of version 2.
+    pub fn certificate(&self) -> String {
+        let arguments = self.claims().map(|(certified, evidence)| Argument {
+            claim: certified.claim().clone(),
+            evidence: evidence.clone(),
+        });
+        let mut seen = foldhash::HashSet::default();
+        let theorems = self.accepted.iter().flat_map(|it| &it.theorems);
+        let theorems = theorems.filter(|&text| seen.insert(text));
+        let certificate = Certificate {
+            arguments: arguments.collect(),
+            theorems: theorems.map(|text| text.to_string()).collect(),
+        };
+        certificate.to_string()
+    }
 }
 
 /// A point at which the claim is false, and why.

@@ -2,9 +2,15 @@
 
 use std::fmt;
 
+use modnim_language::{Evaluator, Expr, NoGames, Oracle};
+use modnim_solver::Budget;
+
 use crate::conjecture::Conjecture;
 use crate::report::Verdict;
 use crate::statement::Statement;
+
+/// With more values of the other parameters than this, no hypothesis is looked into.
+const MOST_CASES: usize = 10_000;
 
 /// A stretch of a sentence.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -76,7 +82,7 @@ impl Statement {
         let conjecture = (verdict == Verdict::Proved)
             .then(|| Conjecture::new(self.clone()).ok())
             .flatten()
-            .filter(|conjecture| !conjecture.unbounded().is_empty());
+            .filter(|conjecture| !conjecture.prove.is_empty());
         let Some(conjecture) = conjecture else {
             let mut tabled = ranges(&|_| true);
             tabled.extend(hypothesis);
@@ -89,7 +95,7 @@ impl Statement {
             return Scope { proved, tabled };
         };
 
-        let unbounded = conjecture.unbounded();
+        let unbounded = &conjecture.prove;
         let mut proved = vec![words("for all ")];
         proved.extend(listed(
             unbounded.iter().map(|&place| conjecture.all_values(place)),
@@ -100,6 +106,11 @@ impl Statement {
             proved.extend(others);
         }
         proved.extend(hypothesis);
+        if conjecture.hypothesis.is_some()
+            && conjecture.is_finite(None, &NoGames(&Budget::default()))
+        {
+            proved.push(words(" (only finitely many values meet the hypothesis)"));
+        }
         let mut tabled = ranges(&|place| unbounded.contains(&place));
         tabled.push(words(&format!(": {points}")));
         Scope { proved, tabled }
@@ -107,23 +118,55 @@ impl Statement {
 }
 
 impl Conjecture {
-    /// The places of the parameters that `prove` names.
-    pub(crate) fn unbounded(&self) -> Vec<usize> {
-        self.prove.iter().copied().collect()
+    /// The values that `prove` speaks of, as text: `n ≥ 4`, or `m ≥ 1 by 2, n ≥ 0`.
+    pub fn proved_values(&self) -> Option<String> {
+        let values = listed(self.prove.iter().map(|&place| self.all_values(place)));
+        (!values.is_empty()).then(|| values.iter().map(Phrase::to_string).collect())
     }
 
-    /// The values that a proof gives to the parameter at `place`: `n ≥ 4`, or `n ≥ 1 by 2`.
+    /// The values that a proof gives to the parameter at `place`.
     fn all_values(&self, place: usize) -> Vec<Phrase> {
         let name = &self.parameters()[place];
-        let Some((low, stride)) = self.ranges[place].lower_end_and_stride() else {
+        let Some(range) = self.ranges[place].open_range() else {
             return vec![formula(name)];
         };
-        let mut phrases = vec![formula(&format!("{name} ≥ {}", self.quote(low.span())))];
-        let stride = self.quote(stride.span());
+        let quote = |expr: &Expr| self.quote(expr.span());
+        let mut phrases = match range.tuple {
+            None => vec![formula(&format!("{name} ≥ {}", quote(range.low)))],
+            Some((size, is_sorted)) => vec![
+                formula(name),
+                words(" of "),
+                formula(&quote(size)),
+                words(if is_sorted {
+                    " sorted heaps ≥ "
+                } else {
+                    " heaps ≥ "
+                }),
+                formula(&quote(range.low)),
+            ],
+        };
+        let stride = quote(range.stride);
         if !stride.is_empty() {
             phrases.extend([words(" by "), formula(&stride)]);
         }
         phrases
+    }
+
+    /// Whether it can be shown that only finitely many points of a proof meet the hypothesis and
+    /// `premise`.
+    pub(crate) fn is_finite(&self, premise: Option<&Expr>, oracle: &dyn Oracle) -> bool {
+        let Some(goal) = self.goal() else {
+            return false;
+        };
+        let mut evaluator = Evaluator::new(&self.program, oracle);
+        let mut cases = goal.cases(&self.ranges);
+        for _ in 0..MOST_CASES {
+            match cases.next(&mut evaluator) {
+                Ok(Some(case)) if goal.is_finite(&case, premise, oracle) => {}
+                last => return matches!(last, Ok(None)),
+            }
+        }
+        false
     }
 }
 

@@ -4,12 +4,14 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 use modnim_checker::Subject;
-use modnim_language::{Census, Halt, Oracle, Proved};
+use modnim_checker::claim::{Claim, Rule, Sequence};
+use modnim_language::{Census, Decision, Halt, Oracle, Proved, Repeats};
 use modnim_solver::{
     Answer, Batch, Budget, Convention, Method, Outcome, PPositions, Position, Question, Undecided,
 };
 
 use crate::known::{Found, Known, Need, Needs};
+use crate::proofs::Proofs;
 use crate::solvers::Solvers;
 
 /// Answers from what is known, and notes the rest.
@@ -40,6 +42,11 @@ impl<'s> Asker<'s> {
     /// What it has noted, for [`Scheduler::solve`](crate::Scheduler::solve).
     pub fn take_needs(&self) -> Needs {
         self.needs.take()
+    }
+
+    /// The provers and the checker.
+    pub fn proofs(&self) -> &Proofs {
+        &self.solvers.automata.proofs
     }
 
     fn find(&self, need: Need) -> Result<Found, Halt> {
@@ -123,6 +130,19 @@ impl Oracle for Asker<'_> {
     }
 
     fn theorem(&self, subject: &Subject, from: i64) -> Result<Result<Proved, String>, Undecided> {
-        self.solvers.automata.theorem(subject, from, self.budget())
+        let theorem = self.proofs().theorem(subject, from, self.budget())?;
+        Ok(theorem.map(|(proved, _)| proved))
+    }
+
+    fn decide(
+        &self,
+        claim: &Claim,
+        method: modnim_language::Method,
+    ) -> Result<Decision, Undecided> {
+        self.proofs().decide(claim, method, self.budget())
+    }
+
+    fn repeats(&self, of: &Sequence, rules: &[Rule]) -> Result<Result<Repeats, String>, Undecided> {
+        self.proofs().repeats(of, rules, self.budget())
     }
 }

@@ -4,61 +4,28 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use foldhash::HashMap;
-use modnim_checker::Subject;
-use modnim_language::Proved;
-use modnim_prover::{FixedSteps, Prover, Unproved, reduce};
+use modnim_prover::{FixedSteps, Unproved, reduce};
 use modnim_solver::{Answer, Budget, Kotzig, Position, Question, Undecided};
 
 use crate::lock;
-
-const MOST_THEOREMS: usize = 1 << 14;
-
-/// The theorems that have been asked for, by subject and least parameter.
-type Theorems = HashMap<(Subject, i64), Result<Proved, String>>;
+use crate::proofs::Proofs;
 
 #[derive(Default)]
 pub(crate) struct Automata {
-    pub(crate) prover: Prover,
-    theorems: Mutex<Theorems>,
+    pub(crate) proofs: Proofs,
     /// The time spent searching games that an automaton could have answered. `None` where the
     /// automaton could not be built.
     searched: Mutex<HashMap<FixedSteps, Option<Duration>>>,
 }
 
 impl Automata {
-    pub(crate) fn theorem(
-        &self,
-        subject: &Subject,
-        from: i64,
-        budget: &Budget,
-    ) -> Result<Result<Proved, String>, Undecided> {
-        let key = (subject.clone(), from);
-        if let Some(known) = lock(&self.theorems).get(&key) {
-            return Ok(known.clone());
-        }
-        let proved = match self.prover.prove(subject, "n", from, budget) {
-            Ok(proof) => Ok(Proved {
-                theorem: proof.theorem,
-                gap: proof.gap.map(|why| why.to_string()),
-            }),
-            Err(Unproved::Undecided(why)) => return Err(why),
-            Err(why) => Err(why.to_string()),
-        };
-        let mut theorems = lock(&self.theorems);
-        if theorems.len() == MOST_THEOREMS {
-            theorems.clear();
-        }
-        theorems.insert(key, proved.clone());
-        Ok(proved)
-    }
-
     /// The answer, if an automaton that has been built gives it.
     pub(crate) fn read(&self, position: &Position, question: Question) -> Option<Answer> {
         let Position::Kotzig(game) = position else {
             return None;
         };
         let reduced = reduce(game, question)?;
-        reduced.answer(&*self.prover.known(&reduced.fixed)?)
+        reduced.answer(&*self.proofs.prover.known(&reduced.fixed)?)
     }
 
     /// The answer by search or by an automaton, or `None` for a game that has no automata.
@@ -92,7 +59,7 @@ impl Automata {
         else {
             return game.solve(question, budget);
         };
-        if self.prover.known(&fixed).is_none() && spent < fixed.cost() {
+        if self.proofs.prover.known(&fixed).is_none() && spent < fixed.cost() {
             let start = Instant::now();
             let searched = game.solve(question, &budget.within(fixed.cost() - spent));
             if let Some(Some(spent)) = lock(&self.searched).get_mut(&fixed) {
@@ -102,7 +69,7 @@ impl Automata {
                 return searched;
             }
         }
-        let theorem = self.prover.classify(&fixed, budget);
+        let theorem = self.proofs.prover.classify(&fixed, budget);
         if theorem.is_err() {
             lock(&self.searched).insert(fixed, None);
         }

@@ -12,6 +12,7 @@ mod automata;
 mod best_play;
 mod known;
 mod options;
+mod proofs;
 mod scheduler;
 mod solvers;
 
@@ -20,6 +21,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 pub use ask::Asker;
 pub use known::Needs;
 pub use options::{Engine, Options, Progress, Shard};
+pub use proofs::Proofs;
 pub use scheduler::Scheduler;
 pub use solvers::Failure;
 

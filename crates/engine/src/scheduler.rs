@@ -59,7 +59,7 @@ impl Scheduler {
 
     /// The prover for Kotzig's Nim, with the automata that it has built so far.
     pub fn prover(&self) -> &Prover {
-        &self.solvers.automata.prover
+        &self.solvers.automata.proofs.prover
     }
 
     /// An oracle for one thread.

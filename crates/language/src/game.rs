@@ -3,7 +3,6 @@
 use std::fmt;
 use std::sync::Arc;
 
-use modnim_checker::Linear;
 use modnim_solver::{Convention, Kotzig, Position};
 use smallvec::SmallVec;
 
@@ -137,25 +136,4 @@ fn arguments(numbers: &[impl fmt::Display]) -> String {
 fn joined(numbers: impl Iterator<Item: fmt::Display>) -> String {
     let texts: Vec<String> = numbers.map(|number| number.to_string()).collect();
     texts.join(",")
-}
-
-/// Γ(steps; size), where each number is linear in the u of a proof's piece.
-#[derive(Clone, Debug)]
-pub(crate) struct Family {
-    pub(crate) steps: Vec<Linear>,
-    pub(crate) size: Linear,
-    pub(crate) convention: Convention,
-}
-
-impl Family {
-    /// The game at u = 0, if its board has a vertex.
-    pub(crate) fn first(&self) -> Option<Game> {
-        let written_steps: SmallVec<_> = self.steps.iter().map(|step| step.offset).collect();
-        let size = self.size.offset.try_into().ok()?;
-        Some(Game {
-            position: Position::Kotzig(Kotzig::new(written_steps.iter().copied(), size).ok()?),
-            convention: self.convention,
-            written_steps,
-        })
-    }
 }

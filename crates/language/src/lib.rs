@@ -1,8 +1,8 @@
 //! The expressions of modnim's conjecture files: `P <=> n ≡ 3, 7, 8 (mod 10)`.
 //!
 //! A [`Program`] holds the names and parses text. An [`Evaluator`] gives an expression's value at
-//! one point, and asks an [`Oracle`] whenever it needs a game solved. It can also
-//! [`settle`](Evaluator::settle) a claim for every value of one parameter.
+//! one point, and asks an [`Oracle`] whenever it needs a game solved. A [`Goal`] lowers a claim
+//! for all values of some parameters to a formula that the checker reads.
 //!
 //! `docs/language.md` describes the language. Most programs want `modnim-conjecture`, which is
 //! built on this crate.
@@ -17,7 +17,6 @@ mod lexer;
 mod limits;
 mod lower;
 mod mistakes;
-mod number;
 mod oracle;
 mod parser;
 mod points;

@@ -22,8 +22,6 @@ pub(crate) const LIST_DEPTH: usize = 16;
 pub(crate) const WORK: u64 = 1_000_000_000;
 /// Tokens in a position of `extended_nim`, whose condition is evaluated for every total.
 pub(crate) const TOTALS: u64 = 1 << 24;
-/// Arithmetic progressions into which one proof may cut its parameter.
-pub(crate) const PIECES: usize = 1_000_000;
 
 /// Runs one level of a recursion over a tree, whatever the size of the caller's stack.
 #[inline]

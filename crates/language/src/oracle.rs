@@ -3,12 +3,15 @@
 use std::num::NonZeroU64;
 use std::sync::Arc;
 
-use modnim_checker::{Subject, Theorem};
+use modnim_checker::claim::{Claim, Rule, Sequence};
+use modnim_checker::{Checker, Subject};
 use modnim_solver::{
     Answer, Batch, Budget, Convention, Fault, PPositions, Position, Question, Stop, Undecided,
 };
 
 use crate::error::{Error, Span};
+pub use crate::lower::decision::Proved;
+use crate::lower::decision::{Decision, Method, Repeats, by_periods};
 
 /// Why an expression has no value yet, or none at all.
 #[derive(Clone, Debug)]
@@ -80,15 +83,6 @@ pub struct Census {
     pub convention: Convention,
 }
 
-/// A theorem that the checker made.
-#[derive(Clone, Debug)]
-pub struct Proved {
-    /// The theorem.
-    pub theorem: Arc<Theorem>,
-    /// Why it leaves out some residue classes, if it does.
-    pub gap: Option<String>,
-}
-
 /// Answers the evaluator's questions about games.
 pub trait Oracle {
     /// The limits that evaluation itself has to keep.
@@ -116,4 +110,25 @@ pub trait Oracle {
 
     /// A theorem on `subject` for every parameter from `from` up, or why there is none.
     fn theorem(&self, subject: &Subject, from: i64) -> Result<Result<Proved, String>, Undecided>;
+
+    /// What the checker says of `claim`, given evidence of that kind. By default the only evidence
+    /// is what [`theorem`](Self::theorem) gives.
+    fn decide(&self, claim: &Claim, method: Method) -> Result<Decision, Undecided> {
+        if method != Method::Periods {
+            return Ok(Decision::Unsuited("it needs automata over numerals".into()));
+        }
+        let theorem = &mut |subject: &Subject, from| self.theorem(subject, from);
+        by_periods(
+            claim,
+            Vec::new(),
+            &Checker::default(),
+            self.budget(),
+            theorem,
+        )
+    }
+
+    /// How `sequence` repeats, if the checker has confirmed that it does for ever, or else why not.
+    fn repeats(&self, _: &Sequence, _: &[Rule]) -> Result<Result<Repeats, String>, Undecided> {
+        Ok(Err("no period can be proved here".into()))
+    }
 }

@@ -60,7 +60,7 @@ impl Surd {
         }
     }
 
-    /// Any number that is the same throughout a proof.
+    /// Any number.
     pub(crate) fn of(value: &Value) -> Option<Surd> {
         match *value {
             Value::Integer(whole) => Surd::new(whole.into(), 0, 1, 1),

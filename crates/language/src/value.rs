@@ -2,13 +2,11 @@
 
 use std::sync::Arc;
 
-use crate::game::{Family, Game};
-use crate::number::Number;
+use crate::game::Game;
 use crate::sequence::Sequence;
 use crate::surd::Surd;
 
-/// It has no `==` on purpose: two values that vary with a proof's parameter can only be compared
-/// by the evaluator, which records how long the answer lasts.
+/// It has no `==` on purpose: the evaluator compares values, and refuses those of different kinds.
 #[derive(Clone, Debug)]
 // With a one-byte tag, values are copied in unaligned pieces, and the evaluator stalls on each.
 #[repr(u64)]
@@ -19,14 +17,10 @@ pub(crate) enum Value {
     Fraction(i64, i64),
     /// An irrational number, such as `phi`.
     Surd(Arc<Surd>),
-    /// A number that varies with a proof's parameter.
-    Linear(Arc<Number>),
     List(Arc<[Value]>),
     /// A list that is never held whole.
     Sequence(Arc<Sequence>),
     Game(Arc<Game>),
-    /// A game of Kotzig's Nim that may vary with a proof's parameter.
-    Family(Arc<Family>),
     Best,
 }
 
@@ -51,9 +45,8 @@ impl Value {
             Value::Integer(number) => format!("the number {number}"),
             Value::Fraction(above, below) => format!("the fraction {above}/{below}"),
             Value::Surd(surd) => format!("the irrational number {surd}"),
-            Value::Linear(_) => "a number".into(),
             Value::List(_) | Value::Sequence(_) => "a list".into(),
-            Value::Game(_) | Value::Family(_) => "a game".into(),
+            Value::Game(_) => "a game".into(),
             Value::Best => "`best`".into(),
         }
     }

@@ -12,6 +12,9 @@ impl Conjecture {
         check_keys(&texts)?;
         let conjecture = parse_all(texts)?;
         conjecture.check_uses()?;
+        let conditions = Vec::from_iter(conjecture.hypothesis.iter().chain(&conjecture.claim));
+        let typed = (conjecture.program).check_types(&conjecture.ranges, &conditions);
+        typed.map_err(|error| conjecture.texts.relay(&error))?;
         Ok(conjecture)
     }
 
@@ -208,11 +211,7 @@ pub(super) fn parse_all(texts: Texts) -> Result<Conjecture, Diagnostic> {
     let is_in_a_file = (texts.origin.iter()).any(|origin| origin.places.contains_key(&Slot::Game));
     let is_a_sequence = is_in_a_file && program.is_played_on_one_heap(&ranges);
     Ok(Conjecture {
-        prove: statement
-            .prove
-            .as_deref()
-            .map(|name| proved_parameter(&texts, &program, &ranges, name))
-            .transpose()?,
+        prove: proved_parameters(&texts, &program, &ranges)?,
         grundy: is_a_sequence || (claim.as_ref()).is_some_and(|claim| program.uses(claim).grundy),
         subject: match subject.and_then(|definition| program.reference(definition)) {
             Some(expr) if statement.game.is_some() => Subject::Game(expr),
@@ -227,27 +226,35 @@ pub(super) fn parse_all(texts: Texts) -> Result<Conjecture, Diagnostic> {
     })
 }
 
-fn proved_parameter(
+/// The places of the parameters that `prove` names, in increasing order.
+fn proved_parameters(
     texts: &Texts,
     program: &Program,
     ranges: &[Expr],
-    name: &str,
-) -> Result<usize, Diagnostic> {
-    let names = program.parameters();
-    let Some(index) = names.iter().position(|known| known == name.trim()) else {
-        let hint = match nearest(name, names.iter().map(String::as_str)) {
-            Some(near) => format!("did you mean `{near}`?"),
-            None => "`prove` names one parameter of `[range]`, as in `prove = \"n\"`".to_owned(),
+) -> Result<Vec<usize>, Diagnostic> {
+    let (names, mut places) = (program.parameters(), Vec::new());
+    let wanted = texts.statement.prove.iter().flat_map(|it| it.split(','));
+    for name in wanted.map(str::trim) {
+        let Some(place) = names.iter().position(|known| known == name) else {
+            let hint = match nearest(name, names.iter().map(String::as_str)) {
+                Some(near) => format!("did you mean `{near}`?"),
+                None => "`prove` names parameters of `[range]`: `prove = \"n\"`, or `prove = [\"x\", \"y\"]`".to_owned(),
+            };
+            return Err(texts.refuse(Slot::Prove, format!("there is no parameter `{name}`"), hint));
         };
-        return Err(texts.refuse(Slot::Prove, format!("there is no parameter `{name}`"), hint));
-    };
-    if !ranges[index].is_interval() {
-        let hint = "write its range as \"lo..hi\": the claim is proved from lo up, and hi bounds the table";
-        return Err(texts.refuse(
-            Slot::Prove,
-            format!("the range of `{name}` has no lower end to start from"),
-            hint,
-        ));
+        let (fault, hint) = match ranges[place].open_range() {
+            _ if places.contains(&place) => (format!("`{name}` is named twice"), "name it once"),
+            None => (
+                format!("the range of `{name}` has no lower end to start from"),
+                "write its range as \"lo..hi\" or \"heaps(k, lo..hi)\": the claim is proved from lo up, and hi bounds the table",
+            ),
+            Some(_) => {
+                places.push(place);
+                continue;
+            }
+        };
+        return Err(texts.refuse(Slot::Prove, fault, hint));
     }
-    Ok(index)
+    places.sort_unstable();
+    Ok(places)
 }

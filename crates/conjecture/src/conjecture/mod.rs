@@ -8,7 +8,7 @@ mod typeset;
 use std::io::Read;
 use std::path::Path;
 
-use modnim_language::{Datum, Error, Expr, Program, Span};
+use modnim_language::{Datum, Error, Expr, Goal, Program, Span};
 
 pub use rules::Rules;
 
@@ -35,8 +35,8 @@ pub struct Conjecture {
     pub(crate) claim: Option<Expr>,
     /// One for each parameter.
     pub(crate) ranges: Vec<Expr>,
-    /// The place among the parameters of the one to prove the claim for.
-    pub(crate) prove: Option<usize>,
+    /// The places of the parameters to prove the claim for, in increasing order.
+    pub(crate) prove: Vec<usize>,
     grundy: bool,
 }
 
@@ -140,21 +140,24 @@ impl Conjecture {
         self.program.parameters()
     }
 
+    /// The parameters that `prove` can name, since their ranges have lower ends to start from.
+    pub fn open_parameters(&self) -> Vec<&str> {
+        let both = self.parameters().iter().zip(&self.ranges);
+        both.filter_map(|(name, range)| range.open_range().map(|_| &**name))
+            .collect()
+    }
+
     /// Whether its table holds Grundy values, as it does when the claim speaks of them, and
     /// in a file whose game is played on one heap.
     pub fn has_grundy_values(&self) -> bool {
         self.grundy
     }
 
-    /// The values that `prove` speaks of, as text: `n ≥ 4`, or `n ≥ 1 by 2`.
-    pub fn proved_values(&self) -> Option<String> {
-        let place = self.prove?;
-        let (low, stride) = self.ranges[place].lower_end_and_stride()?;
-        let values = format!("{} ≥ {}", self.parameters()[place], self.quote(low.span()));
-        Some(match self.quote(stride.span()) {
-            stride if stride.is_empty() => values,
-            stride => format!("{values} by {stride}"),
-        })
+    /// What `prove` asks for, if the file has it.
+    pub(crate) fn goal(&self) -> Option<Goal<'_>> {
+        let claim = self.claim.as_ref().filter(|_| !self.prove.is_empty())?;
+        let hypothesis = self.hypothesis.as_ref();
+        Goal::new(&self.program, &self.ranges, &self.prove, hypothesis, claim)
     }
 
     /// The line of the file, from 1, that holds the claim, or else the game or value.

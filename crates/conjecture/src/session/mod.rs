@@ -5,6 +5,7 @@
 
 mod outline;
 mod proofs;
+mod proofs_of_games;
 mod single;
 mod steer;
 mod sweep;
@@ -13,6 +14,7 @@ mod verify;
 use modnim_engine::{Failure, Options, Scheduler};
 
 pub use outline::Outline;
+pub use proofs_of_games::{FamilyKind, Repetition};
 pub use single::Solution;
 
 use crate::conjecture::Rules;

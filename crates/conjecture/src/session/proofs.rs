@@ -1,28 +1,28 @@
-//! `prove = "n"`: one proof for each value of the other parameters.
+//! `prove`: one proof for each value of the other parameters.
 
-use modnim_language::{Datum, Evaluator, Halt, Oracle, Points, Settled};
+use modnim_language::{Datum, Evaluator, Finding, Halt, Oracle};
 use rayon::prelude::*;
 
 use super::Session;
 use super::verify::{counterexample, obstacle};
-use crate::conjecture::{self, Conjecture};
+use crate::conjecture::Conjecture;
 use crate::diagnostic::Diagnostic;
-use crate::report::{Counterexample, Obstacle, Report};
+use crate::report::{Certification, Counterexample, Obstacle, Report};
 
-/// The first of each thing that keeps a claim from being proved.
+/// What the proofs of all cases have found.
 #[derive(Default)]
-struct Setbacks {
+struct Findings {
+    /// What the checker has accepted. It is the whole claim unless there is one of the others.
+    certification: Certification,
+    /// The least counterexample.
     counterexample: Option<Counterexample>,
+    /// The first thing that stood in the way.
     halt: Option<(Vec<Datum>, Halt)>,
 }
 
-impl Setbacks {
+impl Findings {
     fn halt_at(&mut self, point: &[Datum], halt: Halt) {
-        if self
-            .halt
-            .as_ref()
-            .is_none_or(|(first, _)| point < &first[..])
-        {
+        if (self.halt.as_ref()).is_none_or(|(first, _)| point < &first[..]) {
             self.halt = Some((point.to_vec(), halt));
         }
     }
@@ -34,7 +34,7 @@ impl Session {
     pub fn prepare<'c>(&self, conjectures: impl IntoIterator<Item = &'c Conjecture>) {
         let to_prove = conjectures
             .into_iter()
-            .filter(|conjecture| conjecture.prove.is_some());
+            .filter(|conjecture| !conjecture.prove.is_empty());
         let to_prove: Vec<_> = to_prove
             .filter(|_| self.scheduler.options().shard.is_none())
             .collect();
@@ -56,20 +56,25 @@ impl Session {
         conjecture: &Conjecture,
         report: &mut Report,
     ) -> Result<(), Diagnostic> {
-        let Setbacks {
+        let Findings {
+            certification,
             counterexample,
             halt,
         } = self.scheduler.pool().install(|| self.settle(conjecture));
+        let is_refuted = counterexample.is_some() || report.counterexample.is_some();
+        if !is_refuted && halt.is_none() && report.obstacle.is_none() {
+            report.certification = Some(certification).filter(|it| !it.accepted.is_empty());
+            (report.notes).extend(
+                self.scheduler
+                    .pool()
+                    .install(|| self.rare_premises(conjecture)),
+            );
+        }
         if let Some(found) = counterexample
-            && report
-                .counterexample
-                .as_ref()
-                .is_none_or(|first| found.point < first.point)
+            && (report.counterexample.as_ref()).is_none_or(|first| found.point < first.point)
         {
-            let beyond_the_table = report
-                .obstacle
-                .as_ref()
-                .is_none_or(|obstacle| found.point < obstacle.point);
+            let beyond_the_table =
+                (report.obstacle.as_ref()).is_none_or(|obstacle| found.point < obstacle.point);
             report.counterexample = Some(Counterexample {
                 beyond_the_table,
                 ..found
@@ -77,100 +82,69 @@ impl Session {
         }
         // The table has settled its own points, and what comes after a counterexample is moot.
         let matters = |(point, _): &(Vec<Datum>, Halt)| {
-            let others = |point: &[Datum]| {
-                point
-                    .get(..conjecture.prove.unwrap_or(0))
-                    .map(<[Datum]>::to_vec)
-            };
-            report
-                .counterexample
-                .as_ref()
-                .is_none_or(|first| match first.beyond_the_table {
-                    true => *point < first.point,
-                    false => others(point) < others(&first.point),
-                })
+            let others = |point: &[Datum]| point.get(..conjecture.prove[0]).map(<[Datum]>::to_vec);
+            (report.counterexample.as_ref()).is_none_or(|first| match first.beyond_the_table {
+                true => *point < first.point,
+                false => others(point) < others(&first.point),
+            })
         };
         if let Some((point, halt)) = halt.filter(matters) {
             let found = Obstacle {
                 in_proof: true,
                 ..obstacle(conjecture, &point, halt)?
             };
-            if report
-                .obstacle
-                .as_ref()
-                .is_none_or(|first| found.point < first.point)
-            {
+            if (report.obstacle.as_ref()).is_none_or(|first| found.point < first.point) {
                 report.obstacle = Some(found);
             }
         }
         Ok(())
     }
 
-    fn settle(&self, conjecture: &Conjecture) -> Setbacks {
-        let mut setbacks = Setbacks::default();
-        let (Some(place), Some(claim)) = (conjecture.prove, &conjecture.claim) else {
-            return setbacks;
+    fn settle(&self, conjecture: &Conjecture) -> Findings {
+        let mut findings = Findings::default();
+        let Some(goal) = conjecture.goal() else {
+            return findings;
         };
-        let (program, ranges) = (&conjecture.program, &conjecture.ranges);
         let asker = self.scheduler.asker();
-        let mut evaluator = Evaluator::new(program, asker.immediate());
-        let mut points = match Points::with_lower_end(program, ranges, place) {
-            Ok(points) => points,
-            Err(halt) => {
-                return Setbacks {
-                    halt: Some((Vec::new(), halt)),
-                    ..setbacks
-                };
-            }
-        };
-        let (mut certified, mut first) = (false, None);
+        let oracle = asker.immediate();
+        let mut evaluator = Evaluator::new(&conjecture.program, oracle);
+        let mut cases = goal.cases(&conjecture.ranges);
         loop {
-            let point = match asker
-                .budget()
-                .check()
-                .map_err(Halt::from)
-                .and_then(|()| points.next(&mut evaluator))
-            {
-                Ok(Some(point)) => point,
-                Ok(None) => break,
+            let next = oracle.budget().check().map_err(Halt::from);
+            let case = match next.and_then(|()| cases.next(&mut evaluator)) {
+                Ok(Some(case)) => case,
+                Ok(None) => return findings,
                 Err(halt) => {
-                    setbacks.halt_at(points.outer(), halt);
-                    return setbacks;
+                    let outer = cases.outer();
+                    findings.halt_at(&outer[..outer.len().min(conjecture.prove[0])], halt);
+                    return findings;
                 }
             };
-            match evaluator.settle(
-                &point,
-                place,
-                &ranges[place],
-                conjecture.hypothesis.as_ref(),
-                claim,
-            ) {
-                Settled::Holds(theorems) => certified |= !theorems.is_empty(),
-                Settled::Open(point, halt) => setbacks.halt_at(&point, halt),
-                Settled::Fails(point, explanation) => {
-                    if setbacks
-                        .counterexample
-                        .as_ref()
-                        .is_none_or(|first| point[..] < first.point[..])
-                    {
-                        setbacks.counterexample =
-                            Some(counterexample(conjecture, &point, *explanation));
+            match goal.settle(&case, oracle) {
+                Finding::Proved(accepted) => findings.certification.add(accepted),
+                Finding::Open(point, halt) => findings.halt_at(&point, halt),
+                Finding::Fails(point, explanation) => {
+                    let least = findings.counterexample.as_ref();
+                    if least.is_none_or(|least| point[..] < least.point[..]) {
+                        let found = counterexample(conjecture, &point, *explanation);
+                        findings.counterexample = Some(found);
                     }
                 }
             }
-            first.get_or_insert(point);
         }
-        // Only a checked certificate gives `proved`, even to a claim that is plain arithmetic.
-        if !certified && setbacks.halt.is_none() && setbacks.counterexample.is_none() {
-            let game = match &conjecture.subject {
-                conjecture::Subject::Game(game) => Some(game),
-                _ => None,
-            };
-            let point = first.unwrap_or_default();
-            if let Err(halt) = evaluator.certify(&point, place, game, claim) {
-                setbacks.halt_at(&point, halt);
-            }
-        }
-        setbacks
+    }
+
+    /// A sentence on each premise of a proved claim that is true only finitely often.
+    fn rare_premises(&self, conjecture: &Conjecture) -> Vec<String> {
+        let asker = self.scheduler.asker();
+        let is_finite = |premise| conjecture.is_finite(premise, asker.immediate());
+        let mut premises = conjecture.goal().map_or(Vec::new(), |goal| goal.premises());
+        // The scope says so if the hypothesis is the cause.
+        premises.retain(|&premise| is_finite(Some(premise)) && !is_finite(None));
+        let sentence = |premise: &modnim_language::Expr| {
+            let premise = conjecture.quote(premise.span());
+            format!("`{premise}`, the premise of a `=>`, is true for only finitely many values")
+        };
+        premises.into_iter().map(sentence).collect()
     }
 }

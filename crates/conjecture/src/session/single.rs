@@ -1,11 +1,9 @@
-//! Questions about one game or one family, as the command line puts them.
+//! Questions about one game, as the command line puts them.
 
-use modnim_language::{Evaluator, Game, Halt, Move, Oracle, Point, Points, Source};
-use modnim_prover::{Proof, Unproved};
+use modnim_language::{Evaluator, Game, Halt, Move, Oracle};
 use modnim_solver::{Answer, Convention, Outcome, Question, Undecided};
 
 use super::Session;
-use super::verify::obstacle;
 use crate::conjecture::{Conjecture, Rules, Subject};
 use crate::diagnostic::Diagnostic;
 use crate::statement::Statement;
@@ -41,26 +39,6 @@ fn only(
         ranges,
         ..Statement::default()
     })
-}
-
-/// `game` over the parameters `names`, each at 1.
-fn family(rules: &Rules, game: &str, names: &[String]) -> Result<Conjecture, Diagnostic> {
-    let at_one = |name: &String| (name.clone(), "1".to_owned());
-    only(rules, game, names.iter().map(at_one).collect())
-}
-
-/// The names that `game` depends on. Only parsing tells them from those it binds, as in a `sum`.
-fn parameters_of(rules: &Rules, game: &str) -> Result<Vec<String>, Diagnostic> {
-    let mut names = Source { id: 0, text: game }.names().unwrap_or_default();
-    names.retain(|name| !rules.define(name));
-    let conjecture = family(rules, game, &names)?;
-    let Subject::Game(expr) = &conjecture.subject else {
-        return Ok(names);
-    };
-    let used = conjecture.program.uses(expr).parameters;
-    // The sign of `±` comes after the names, and is not one of them.
-    let named = |(index, _): (usize, _)| names.get(index).cloned();
-    Ok(used.into_iter().filter_map(named).collect())
 }
 
 impl Session {
@@ -136,47 +114,5 @@ impl Session {
             Err(Halt::Undecided(why)) => Ok(Err(why)),
             Err(_) => Ok(Err(Undecided::TooLarge("the rules lead past a limit"))),
         }
-    }
-
-    /// Settles `game`, a family with one parameter, from its least valid value ≥ 1 up. A game with
-    /// `±` gives two results, that for − first. An inner error says why there is no proof.
-    pub fn prove(
-        &self,
-        game: &str,
-        grundy: bool,
-    ) -> Result<Vec<Result<Proof, String>>, Diagnostic> {
-        let names = parameters_of(&self.rules, game)?;
-        let conjecture = family(&self.rules, game, &names)?;
-        let (Subject::Game(expr), [name]) = (&conjecture.subject, &names[..]) else {
-            let found = if names.is_empty() {
-                "none".to_owned()
-            } else {
-                names.join(", ")
-            };
-            let error = Diagnostic::new(format!(
-                "a family to prove has one parameter, and this has {found}"
-            ));
-            return Err(error.with_hint(
-                "write it like `Γ(3, 5; n)` or `Γ(1, a; 3a+1)`; a conjecture file may have more",
-            ));
-        };
-        let asker = self.scheduler.asker();
-        let mut evaluator = Evaluator::new(&conjecture.program, asker.immediate());
-        let mut points = Points::new(&conjecture.ranges);
-        let points: Vec<Point> = std::iter::from_fn(|| points.next(&mut evaluator).ok()?).collect();
-        let prove = |point: Point| match evaluator.subject(&point, 0, expr, grundy) {
-            Ok((subject, from)) => {
-                match self
-                    .scheduler
-                    .prover()
-                    .prove(&subject, name, from, asker.budget())
-                {
-                    Err(why @ Unproved::NoBoard) => Err(Diagnostic::new(why)),
-                    proof => Ok(proof.map_err(|why| why.to_string())),
-                }
-            }
-            Err(halt) => Ok(Err(obstacle(&conjecture, &[], halt)?.reason)),
-        };
-        points.into_iter().map(prove).collect()
     }
 }

@@ -37,7 +37,7 @@ impl Session {
     ) -> Result<Report, Diagnostic> {
         let is_shard = self.scheduler.options().shard.is_some();
         let mut report = self.sweep(conjecture, on_row)?;
-        if !is_shard && conjecture.prove.is_some() {
+        if !is_shard && !conjecture.prove.is_empty() {
             self.prove_claim(conjecture, &mut report)?;
         }
         if let Some(counterexample) = &mut report.counterexample {
@@ -49,7 +49,8 @@ impl Session {
             (_, None) if is_shard => Verdict::Partial,
             (Some(_), _) if !is_shard => Verdict::Fails,
             (_, Some(_)) => Verdict::Undecided,
-            _ if conjecture.prove.is_some() => Verdict::Proved,
+            _ if report.certification.is_some() => Verdict::Proved,
+            _ if !conjecture.prove.is_empty() => Verdict::Undecided,
             _ if conjecture.claim.is_some() => Verdict::Holds,
             _ => Verdict::Table,
         };
@@ -80,6 +81,7 @@ impl Session {
             remarks: Vec::new(),
             notes: Vec::new(),
             victories: Vec::new(),
+            certification: None,
         };
         let (mut left_out, mut elsewhere, mut all_seen) = (0, 0u64, Sightings::default());
         'table: while sweep.advance(self)? {

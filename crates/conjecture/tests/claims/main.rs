@@ -2,6 +2,7 @@
 
 mod expressions;
 mod files;
+mod lowering;
 mod proofs;
 mod properties;
 mod rules;

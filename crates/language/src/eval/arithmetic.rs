@@ -3,15 +3,17 @@
 use std::cmp::Ordering;
 
 use num_integer::Integer;
+use num_rational::Ratio;
 
-use super::piece::not_periodic;
 use super::{Evaluated, Evaluator, mismatch, roots};
 use crate::builtin::Function;
 use crate::error::{Error, Span};
-use crate::number::{Number, Rational};
 use crate::oracle::Halt;
 use crate::syntax::{Expr, Operator, Relation};
 use crate::value::Value;
+
+/// Wide enough for one operation on two fractions of 64-bit integers.
+type Rational = Ratio<i128>;
 
 /// A value and the place of the expression that gave it.
 pub(super) type Operand<'v> = (&'v Value, Span);
@@ -32,16 +34,28 @@ pub(super) fn division_by_zero(span: Span) -> Halt {
         .into()
 }
 
-pub(super) fn number((value, span): Operand) -> Evaluated<Number> {
-    Number::of(value).ok_or_else(|| mismatch(span, "a number", value))
+fn number((value, span): Operand) -> Evaluated<Rational> {
+    match *value {
+        Value::Integer(integer) => Ok(i128::from(integer).into()),
+        Value::Fraction(above, below) => Ok(Ratio::new_raw(above.into(), below.into())),
+        _ => Err(mismatch(span, "a number", value)),
+    }
 }
 
-/// An integer that does not vary with a proof's parameter.
+/// The value, unless a part of it needs more than 64 bits.
+fn narrowed(number: Rational, span: Span) -> Evaluated {
+    let (above, below) = number.into_raw();
+    match (above.try_into(), below.try_into()) {
+        (Ok(integer), Ok(1)) => Ok(Value::Integer(integer)),
+        (Ok(above), Ok(below)) => Ok(Value::Fraction(above, below)),
+        _ => Err(overflow(span)),
+    }
+}
+
 #[inline]
 pub(super) fn integer((value, span): Operand) -> Evaluated<i64> {
     match value {
         Value::Integer(integer) => Ok(*integer),
-        Value::Linear(_) => Err(not_periodic(span)),
         _ => Err(mismatch(span, "an integer", value)),
     }
 }
@@ -50,27 +64,24 @@ fn is_irrational(left: Operand, right: Operand) -> bool {
     matches!((left.0, right.0), (Value::Surd(_), _) | (_, Value::Surd(_)))
 }
 
-fn power(base: Operand, exponent: Operand, span: Span) -> Evaluated<Number> {
+fn power(base: Operand, exponent: Operand, span: Span) -> Evaluated<Rational> {
     if let Value::Fraction(..) = exponent.0 {
         let message = format!("expected an integer, found {}", exponent.0.kind());
         let hint = "write a square root as `sqrt(x)`, or leave the point out with `where`";
         return Err(Error::new(exponent.1, message).hint(hint).into());
     }
     let (number, exponent) = (number(base)?, integer(exponent)?);
-    if number.varies() {
-        return Err(not_periodic(span));
-    }
     let raised = |base: i128| match base {
         -1..=1 if exponent != 0 => Some(if exponent.is_odd() { base } else { base.abs() }),
         _ => base.checked_pow(exponent.unsigned_abs().try_into().ok()?),
     };
-    let (above, below) = number.offset.into_raw();
+    let (above, below) = number.into_raw();
     let fits = |part: i128| raised(part).filter(|&part| i64::try_from(part).is_ok());
     let (above, below) = fits(above).zip(fits(below)).ok_or_else(|| overflow(span))?;
     match exponent {
-        0.. => Ok(Number::constant(Rational::new(above, below))),
+        0.. => Ok(Rational::new(above, below)),
         _ if above == 0 => Err(division_by_zero(span)),
-        _ => Ok(Number::constant(Rational::new(below, above))),
+        _ => Ok(Rational::new(below, above)),
     }
 }
 
@@ -128,15 +139,15 @@ impl<'a> Evaluator<'a> {
         if is_irrational(left, right) {
             return roots::apply(operator, left, right, span);
         }
-        let is_game = |(value, _): Operand| matches!(value, Value::Game(_) | Value::Family(_));
+        let is_game = |(value, _): Operand| matches!(value, Value::Game(_));
         if operator == Operator::Plus && (is_game(left) || is_game(right)) {
             return self.sum_of_games([left, right], span);
         }
         let (a, b) = (number(left)?, number(right)?);
         let result = match operator {
-            Operator::Plus => a.plus(b),
-            Operator::Minus => a.minus(b),
-            Operator::Times if !a.varies() => b.times(a.offset),
+            Operator::Plus => a + b,
+            Operator::Minus => a - b,
+            Operator::Times => a * b,
             Operator::Power => power(left, right, span)?,
             Operator::Xor => {
                 let negative = if integer(left)? < 0 { left.1 } else { right.1 };
@@ -144,44 +155,23 @@ impl<'a> Evaluator<'a> {
                 let error = Error::new(negative, "a nim-sum needs numbers that are not negative");
                 return Err(error.hint("leave the point out with `where`").into());
             }
-            _ if b.varies() => return Err(not_periodic(span)),
-            Operator::Times => a.times(b.offset),
-            _ if b.offset == Rational::ZERO => return Err(division_by_zero(span)),
-            Operator::Over => a.times(b.offset.recip()),
+            _ if b == Rational::ZERO => return Err(division_by_zero(span)),
+            Operator::Over => a / b,
             Operator::Div | Operator::Mod => {
-                self.integral(left)?;
-                integer(right)?;
-                let quotient = self.floor(a.times(b.offset.recip()))?;
-                match operator {
-                    Operator::Div => quotient,
-                    _ => a.minus(quotient.times(b.offset)),
-                }
+                let (a, b) = (i128::from(integer(left)?), i128::from(integer(right)?));
+                let (quotient, remainder) = a.div_mod_floor(&b);
+                Rational::from(if operator == Operator::Div {
+                    quotient
+                } else {
+                    remainder
+                })
             }
         };
-        result.value().ok_or_else(|| overflow(span))
-    }
-
-    /// A number that is an integer throughout the piece.
-    pub(super) fn integral(&mut self, operand: Operand) -> Evaluated<Number> {
-        let number =
-            Number::of(operand.0).ok_or_else(|| mismatch(operand.1, "an integer", operand.0))?;
-        if !number.offset.is_integer() {
-            let first = Number::constant(number.offset).value();
-            return Err(mismatch(
-                operand.1,
-                "an integer",
-                first.as_ref().unwrap_or(operand.0),
-            ));
-        }
-        self.floor(number)
+        narrowed(result, span)
     }
 
     pub(super) fn is_integer(&mut self, operand: Operand) -> Evaluated<bool> {
-        if let Value::Surd(_) = operand.0 {
-            return Ok(false);
-        }
-        let number = number(operand)?;
-        Ok(self.floor(number)?.offset == number.offset)
+        Ok(!matches!(operand.0, Value::Surd(_)) && number(operand)?.is_integer())
     }
 
     pub(super) fn absolute(&mut self, operand: Operand, span: Span) -> Evaluated {
@@ -200,7 +190,6 @@ impl<'a> Evaluator<'a> {
     ) -> Evaluated {
         let value = self.eval(argument)?;
         let operand = (&value, argument.span);
-        let negated = |number: Number| number.times(-Rational::ONE);
         let result = match function {
             Function::Floor | Function::Ceil if matches!(value, Value::Integer(_)) => {
                 return Ok(value);
@@ -208,8 +197,8 @@ impl<'a> Evaluator<'a> {
             Function::Floor | Function::Ceil if let Value::Surd(surd) = &value => {
                 return roots::rounded(surd, function == Function::Ceil, span);
             }
-            Function::Floor => self.floor(number(operand)?)?,
-            Function::Ceil => negated(self.floor(negated(number(operand)?))?),
+            Function::Floor => number(operand)?.floor(),
+            Function::Ceil => number(operand)?.ceil(),
             Function::Abs => return self.absolute(operand, span),
             Function::Odd | Function::Even => {
                 let even = self.divides((&Value::Integer(2), span), operand)?;
@@ -232,10 +221,9 @@ impl<'a> Evaluator<'a> {
                 })));
             }
         };
-        result.value().ok_or_else(|| overflow(span))
+        narrowed(result, span)
     }
 
-    /// The remainder by a modulus that does not vary. On a piece it is a constant.
     pub(super) fn residue(&mut self, number: Operand, modulus: Operand) -> Evaluated<i64> {
         let residue = self.apply(Operator::Mod, number, modulus, number.1.to(modulus.1))?;
         integer((&residue, number.1))
@@ -293,11 +281,7 @@ impl<'a> Evaluator<'a> {
         if is_irrational(left, right) {
             return roots::order(left, right);
         }
-        let (a, b) = (number(left)?, number(right)?);
-        if a.slope != b.slope {
-            self.note_crossing(a.minus(b), left.1.to(right.1))?;
-        }
-        Ok(a.offset.cmp(&b.offset))
+        Ok(number(left)?.cmp(&number(right)?))
     }
 
     /// The order of two numbers, two conditions or two lists.

@@ -152,7 +152,7 @@ impl<'a> Evaluator<'a> {
         let mut key = Key::new(index);
         (self.locals[start..].iter()).try_for_each(|argument| key.add(argument))?;
         // Then an answer rests on more than the parameters.
-        if self.piece.is_some() || self.assumed.is_some() || self.view.is_some() {
+        if self.assumed.is_some() || self.view.is_some() {
             return Some((key, false));
         }
         let program = self.program;

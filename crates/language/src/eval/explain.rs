@@ -7,7 +7,6 @@ use super::Evaluator;
 use crate::datum::Datum;
 use crate::error::Span;
 use crate::game::Game;
-use crate::number::Number;
 use crate::syntax::{Connective, Expr, Node};
 use crate::value::Value;
 
@@ -54,7 +53,6 @@ impl<'a> Evaluator<'a> {
         };
         explanation.game = match self.eval(game) {
             Ok(Value::Game(game)) => Some(Game::clone(&game)),
-            Ok(Value::Family(family)) => family.first(),
             _ => None,
         };
         explanation.answer = self.solve(game, program.uses(claim).grundy).ok();
@@ -72,13 +70,11 @@ impl<'a> Evaluator<'a> {
         explanation
     }
 
-    /// The value of `expr` as text. On a piece, it is the value at the first point.
+    /// The value of `expr` as text.
     fn describe(&mut self, expr: &'a Expr) -> Option<String> {
         let value = match self.eval(expr).ok()? {
             Value::Game(game) => return Some(game.to_string()),
-            Value::Family(family) => return Some(family.first()?.to_string()),
             Value::Surd(surd) => return Some(surd.to_string()),
-            Value::Linear(number) => Number::constant(number.offset).value()?,
             other => self.held(other, expr.span).ok()?,
         };
         Some(Datum::new(value)?.to_string())

@@ -164,7 +164,7 @@ impl<'a> Evaluator<'a> {
     fn next_term(&mut self, body: &'a Expr, tally: &mut Tally) -> Evaluated<ControlFlow<()>> {
         let ends = match self.eval(body) {
             // Going on finds more games that will be needed, so that they are solved together.
-            Err(Halt::Pending) if tally.needs_every_term() && self.piece.is_none() => {
+            Err(Halt::Pending) if tally.needs_every_term() => {
                 tally.pending += 1;
                 tally.pending == MOST_PENDING
             }
@@ -222,20 +222,8 @@ impl<'a> Evaluator<'a> {
                 }
                 .clone()
             }
-            Fold::Gcd if tally.so_far.is_none() && matches!(term.0, Value::Linear(_)) => {
-                self.integral(term)?;
-                self.absolute(term, span)?
-            }
             Fold::Gcd | Fold::Lcm => {
-                let (a, b) = match (tally.fold, so_far.0, term.0) {
-                    (Fold::Gcd, Value::Linear(_), &Value::Integer(b)) if b != 0 => {
-                        (self.residue(so_far, term)?, b)
-                    }
-                    (Fold::Gcd, &Value::Integer(a), Value::Linear(_)) if a != 0 => {
-                        (a, self.residue(term, so_far)?)
-                    }
-                    _ => (integer(so_far)?, integer(term)?),
-                };
+                let (a, b) = (integer(so_far)?, integer(term)?);
                 let (gcd, lcm) = i128::from(a).gcd_lcm(&b.into());
                 let result = if tally.fold == Fold::Gcd { gcd } else { lcm };
                 Value::Integer(result.try_into().map_err(|_| overflow(span))?)

@@ -9,17 +9,16 @@ use modnim_solver::{
 use smallvec::SmallVec;
 
 use super::arithmetic::overflow;
-use super::piece::no_method;
 use super::{Evaluated, Evaluator, mismatch};
 use crate::builtin::Function;
 use crate::error::{Error, Span};
-use crate::game::{Family, Game};
+use crate::game::Game;
 use crate::oracle::{Census, Halt};
 use crate::sequence::{Items, Sequence};
 use crate::syntax::Expr;
 use crate::value::Value;
 
-pub(super) fn no_board(span: Span, size: i64) -> Halt {
+fn no_board(span: Span, size: i64) -> Halt {
     let error = Error::new(span, format!("a cycle cannot have {size} vertices"));
     error
         .hint("n must be at least 1: start the range later, or leave the point out with `where`")
@@ -54,10 +53,6 @@ impl<'a> Evaluator<'a> {
     pub fn game(&mut self, expr: &'a Expr) -> Result<Arc<Game>, Halt> {
         match self.eval(expr)? {
             Value::Game(game) => Ok(game),
-            Value::Family(_) => Err(no_method(
-                expr.span,
-                "games of Kotzig's Nim from their start",
-            )),
             other => Err(mismatch(expr.span, "a game", &other)),
         }
     }
@@ -73,10 +68,6 @@ impl<'a> Evaluator<'a> {
             return Ok(*answer);
         }
         match self.eval(expr)? {
-            Value::Family(family) => {
-                self.answer_throughout(&family, question(family.convention)?, expr.span)
-            }
-            Value::Game(_) if self.piece.is_some() => Err(no_method(expr.span, "Kotzig's Nim")),
             Value::Game(game) => {
                 let question = question(game.convention)?;
                 let answer = self.oracle.answer(&game.position, question);
@@ -98,7 +89,7 @@ impl<'a> Evaluator<'a> {
         match function {
             Function::Kotzig => self.kotzig(arguments),
             Function::ModularNim => {
-                let rules = HeapRules::Modular(self.modulus(first, span)?);
+                let rules = HeapRules::Modular(self.modulus(first)?);
                 heap_game(rules, &self.heaps(&arguments[1..], span)?, span)
             }
             Function::Nim => heap_game(HeapRules::Nim, &self.heaps(arguments, span)?, span),
@@ -141,9 +132,6 @@ impl<'a> Evaluator<'a> {
             &arguments[..arguments.len() - 1],
             &arguments[arguments.len() - 1],
         );
-        if self.piece.is_some() {
-            return self.family(steps, size);
-        }
         let (steps, n) = (self.integers(steps)?, self.integer(size)?);
         if n < 0 {
             return Err(self.negative(|| no_board(size.span, n)));
@@ -158,10 +146,7 @@ impl<'a> Evaluator<'a> {
         })))
     }
 
-    fn modulus(&mut self, expr: &'a Expr, call: Span) -> Evaluated<NonZeroU64> {
-        if self.piece.is_some() {
-            return Err(no_method(call, "Kotzig's Nim"));
-        }
+    fn modulus(&mut self, expr: &'a Expr) -> Evaluated<NonZeroU64> {
         let m = self.integer(expr)?;
         u64::try_from(m)
             .ok()
@@ -177,9 +162,6 @@ impl<'a> Evaluator<'a> {
         arguments: &'a [Expr],
         span: Span,
     ) -> Evaluated<SmallVec<[u64; 6]>> {
-        if self.piece.is_some() {
-            return Err(no_method(span, "Kotzig's Nim"));
-        }
         let heaps = self.integers(arguments)?;
         if heaps.len() > HeapGame::MAX_HEAPS {
             return Err(too_many_heaps(span, heaps.len()));
@@ -200,13 +182,7 @@ impl<'a> Evaluator<'a> {
                 convention,
                 ..Arc::unwrap_or_clone(game)
             }))),
-            Value::Family(family) if family.convention != convention => {
-                Ok(Value::Family(Arc::new(Family {
-                    convention,
-                    ..Arc::unwrap_or_clone(family)
-                })))
-            }
-            Value::Game(_) | Value::Family(_) => {
+            Value::Game(_) => {
                 let error = Error::new(expr.span, "this game is played misère already");
                 Err(error.hint("write `misere` once").into())
             }
@@ -239,18 +215,13 @@ impl<'a> Evaluator<'a> {
     }
 
     pub(super) fn isomorphic(&mut self, left: &'a Expr, right: &'a Expr) -> Evaluated<bool> {
-        if self.piece.is_some()
-            && let (Value::Family(g), Value::Family(h)) = (self.eval(left)?, self.eval(right)?)
-        {
-            return self.same_throughout(&g, &h, left.span.to(right.span));
-        }
         let ((g, first), (h, second)) = (self.cycle(left, "`≅`")?, self.cycle(right, "`≅`")?);
         let canonical = |game: Kotzig| game.canonical_within(self.oracle.budget());
         Ok(g.convention == h.convention && canonical(first)? == canonical(second)?)
     }
 
     fn census(&mut self, function: Function, arguments: &'a [Expr], span: Span) -> Evaluated {
-        let m = self.modulus(&arguments[0], span)?;
+        let m = self.modulus(&arguments[0])?;
         let heaps = self.integer(&arguments[1])?;
         let fitting = usize::try_from(heaps)
             .ok()

@@ -88,7 +88,7 @@ impl<'a> Evaluator<'a> {
         let (a, b) = ((&a, divisor.span), (&b, multiple.span));
         match integer(a)? {
             0 => Ok(integer(b)? == 0),
-            -1 => self.integral(b).map(|_| true),
+            -1 => integer(b).map(|_| true),
             _ => self.divides(a, b),
         }
     }

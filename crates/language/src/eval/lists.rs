@@ -154,7 +154,7 @@ impl<'a> Evaluator<'a> {
             }
             return Ok(data.into_iter().map(|datum| datum.0).collect());
         }
-        // Irrational items, and those that vary in a proof, have to go through `compare`.
+        // Irrational items have to go through `compare`.
         let mut sorted: Vec<Value> = Vec::new();
         'items: for item in items {
             let mut place = sorted.len();
@@ -327,7 +327,7 @@ impl<'a> Evaluator<'a> {
     pub(super) fn member(&mut self, [item, list]: &'a [Expr; 2], span: Span) -> Evaluated<bool> {
         let value = self.eval(item)?;
         let wanted = (&value, item.span);
-        // In a proof the ends of a range may vary, so it cannot be made into a list.
+        // A range need not be made into a list.
         if let Node::Interval(parts) = &list.node {
             let [low, high, stride] = &**parts;
             let (first, last, stride) = (self.eval(low)?, self.eval(high)?, self.stride(stride)?);
@@ -369,7 +369,7 @@ impl<'a> Evaluator<'a> {
         stride: i64,
     ) -> Evaluated<bool> {
         for end in [first, last] {
-            self.integral(end)?;
+            integer(end)?;
         }
         if self.order(first, wanted)?.is_gt()
             || self.order(wanted, last)?.is_gt()

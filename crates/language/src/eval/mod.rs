@@ -1,6 +1,4 @@
 //! The value of an expression at one point.
-//!
-//! The same code runs in a proof, on numbers that are linear in the parameter; `piece` says how.
 
 mod arithmetic;
 mod calls;
@@ -10,7 +8,6 @@ mod games;
 mod integers;
 mod lists;
 mod memo;
-mod piece;
 mod play;
 mod roots;
 mod rules;
@@ -76,7 +73,6 @@ pub struct Evaluator<'a> {
     trial: Option<Option<Victory>>,
     /// An outcome to use for the file's game in place of the true one.
     assumed: Option<Outcome>,
-    piece: Option<piece::Piece>,
     /// The rule whose options are being evaluated.
     rule: Option<&'a Instance>,
 }
@@ -104,7 +100,6 @@ impl<'a> Evaluator<'a> {
             view: None,
             trial: None,
             assumed: None,
-            piece: None,
             rule: None,
         }
     }
@@ -116,7 +111,7 @@ impl<'a> Evaluator<'a> {
             self.parameters.push(datum.0.clone());
         }
         self.forget();
-        (self.trial, self.piece) = (None, None);
+        self.trial = None;
         self
     }
 
@@ -275,7 +270,7 @@ impl<'a> Evaluator<'a> {
             Node::ExtendedNim(parts) => self.extended_nim(&parts[0], &parts[1..], span),
             Node::Rule(rule, settings, arguments) => self.rule(*rule, *settings, arguments, span),
             Node::Comprehension(parts) => self.comprehension(parts, span),
-            Node::Repetition(..) => Err(piece::no_method(span, "games")),
+            Node::Repetition(what, body) => self.repetition(*what, body, span),
         }
     }
 

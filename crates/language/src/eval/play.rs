@@ -4,7 +4,6 @@ use modnim_solver::strategy::{self, Choice, Player, Refutation, Stop, Trial, Vie
 use modnim_solver::{Budget, Convention, Kotzig, Outcome, Question};
 
 use super::arithmetic::{integer, overflow};
-use super::piece::no_method;
 use super::{Evaluated, Evaluator};
 use crate::builtin::Function;
 use crate::error::{Error, Span};
@@ -65,9 +64,6 @@ impl<'a> Evaluator<'a> {
     }
 
     fn wins(&mut self, span: Span) -> Evaluated<bool> {
-        if self.piece.is_some() {
-            return Err(no_method(span, "outcomes, Grundy values and `≅`"));
-        }
         if self.trial.is_none() {
             self.trial = Some(match self.oracle.is_reference() {
                 false => self.try_strategy(strategy::victory, span)?,

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::arithmetic::{Operand, division_by_zero, integer, number, overflow};
+use super::arithmetic::{Operand, division_by_zero, integer, overflow};
 use super::{Evaluated, mismatch};
 use crate::error::{Error, Span};
 use crate::surd::Surd;
@@ -10,12 +10,7 @@ use crate::syntax::Operator;
 use crate::value::Value;
 
 fn surd(operand: Operand) -> Evaluated<Surd> {
-    if let Some(surd) = Surd::of(operand.0) {
-        return Ok(surd);
-    }
-    // What is left is no number, or one that varies.
-    number(operand)?;
-    Err(integer(operand).expect_err("every integer is a surd"))
+    Surd::of(operand.0).ok_or_else(|| mismatch(operand.1, "a number", operand.0))
 }
 
 fn value(surd: Option<Surd>, span: Span) -> Evaluated {

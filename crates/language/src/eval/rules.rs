@@ -11,7 +11,6 @@ use modnim_solver::{
 use smallvec::SmallVec;
 
 use super::arithmetic::{Operand, integer};
-use super::piece::no_method;
 use super::{Evaluated, Evaluator, mismatch};
 use crate::error::{Error, Span};
 use crate::game::Game;
@@ -159,9 +158,6 @@ impl<'a> Evaluator<'a> {
         arguments: &'a [Expr],
         span: Span,
     ) -> Evaluated {
-        if self.piece.is_some() {
-            return Err(no_method(span, "Kotzig's Nim"));
-        }
         let (settings, position) = arguments.split_at(settings);
         let is_tuned = matches!(name, RuleName::Tuned(_));
         let (shape, at) = self.position(position, !is_tuned, span)?;
@@ -244,7 +240,6 @@ impl<'a> Evaluator<'a> {
             Value::Game(game) => {
                 normal_play(game, span, "a term of a sum").map(|()| game.position.clone())
             }
-            Value::Family(_) => Err(no_method(span, "single games")),
             other => Err(mismatch(span, "a game", other)),
         };
         let sum = Position::sum([position(terms[0])?, position(terms[1])?]);

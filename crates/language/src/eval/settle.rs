@@ -1,17 +1,16 @@
-//! A claim for every value of one parameter, piece by piece in increasing order.
+//! Where the evaluator meets proofs: claims for all values of a parameter, and periods.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 use std::sync::Arc;
 
 use modnim_checker::{Subject, Theorem};
+use modnim_solver::{Answer, Outcome};
 
-use super::games::question;
-use super::piece::{Piece, least_valid, not_periodic, subject};
-use super::{Evaluated, Evaluator, Explanation, mismatch};
+use super::arithmetic::overflow;
+use super::{Evaluated, Evaluator, Explanation};
+use crate::builtin::Repetition;
 use crate::datum::Datum;
-use crate::error::Error;
-use crate::limits::PIECES;
+use crate::error::{Error, Span};
+use crate::lower::{Finding, Goal, Method, NoGames, kotzig_subject, sequence};
 use crate::oracle::Halt;
 use crate::points::Point;
 use crate::syntax::Expr;
@@ -29,8 +28,8 @@ pub enum Settled {
 }
 
 impl<'a> Evaluator<'a> {
-    /// Decides `claim`, wherever `hypothesis` is true, for the parameter at `place` from its value
-    /// in `point` up. `range` is that parameter's, and gives the stride.
+    /// Decides `claim`, wherever `hypothesis` is true, for the parameter at `place` from the lower end
+    /// of its `range` up. [`Goal`] does the same for several parameters.
     pub fn settle(
         &mut self,
         point: &[Datum],
@@ -39,96 +38,30 @@ impl<'a> Evaluator<'a> {
         hypothesis: Option<&'a Expr>,
         claim: &'a Expr,
     ) -> Settled {
-        let moved_to = |t: i64| {
-            let mut moved = Point::from(point);
-            moved[place] = t.into();
-            moved
+        let Some(range) = range.open_range() else {
+            let error = Error::new(range.span, "this range has no lower end to start from");
+            return Settled::Open(point.into(), Halt::Unproved(error));
         };
-        let start = range
-            .lower_end_and_stride()
-            .ok_or_else(|| not_periodic(range.span));
-        let start = start
-            .and_then(|(low, stride)| Ok((self.at(point).integer(low)?, self.stride(stride)?)));
-        let (lowest, stride) = match start {
-            Ok(start) => start,
-            Err(halt) => return Settled::Open(point.into(), halt),
-        };
-
-        let mut theorems: Vec<Arc<Theorem>> = Vec::new();
-        // Every value that is still open lies in one of these, so the least first is the least open.
-        let mut open = BinaryHeap::from([Reverse((lowest, stride))]);
-        let mut pieces = 1;
-        while let Some(Reverse((first, stride))) = open.pop() {
-            self.enter(point, place, Piece::new(lowest, first, stride));
-            let truth = self.claim_holds(hypothesis, claim);
-            let piece = self.piece.clone().expect("it was set above");
-            let (first_wide, stride_wide) = (i128::from(first), i128::from(stride));
-            // What is left of this piece: where it starts, in how many classes, and their stride.
-            let (rest, classes) = match (truth, piece.horizon) {
-                (Ok(false), _) => {
-                    return Settled::Fails(moved_to(first), self.explain(claim).into());
-                }
-                (Ok(true), None) => (Some(first_wide), 0),
-                (Ok(true), Some(u)) => (
-                    u.checked_mul(stride_wide)
-                        .and_then(|gap| gap.checked_add(first_wide)),
-                    1,
-                ),
-                (Err(Halt::Pending), _) if piece.split > 1 => (Some(first_wide), piece.split),
-                // The file is at fault only if this one point shows it.
-                (Err(Halt::Error(_)), _) => {
-                    let halt = match self.at(&moved_to(first)).claim_holds(hypothesis, claim) {
-                        Err(error @ Halt::Error(_)) => error,
-                        _ => Halt::Unproved(Error::new(
-                            claim.span,
-                            "a proof cannot follow its lists, or its numbers grow too fast",
-                        )),
-                    };
-                    return Settled::Open(moved_to(first), halt);
-                }
-                (Err(halt), _) => return Settled::Open(moved_to(first), halt),
-            };
-            for proved in piece.theorems {
-                if !theorems
-                    .iter()
-                    .any(|known| Arc::ptr_eq(known, &proved.theorem))
-                {
-                    theorems.push(proved.theorem);
-                }
+        let goal = Goal::along(
+            self.program,
+            point.len(),
+            place,
+            Some(range),
+            hypothesis,
+            claim,
+        );
+        match goal.settle(point, self.oracle) {
+            Finding::Proved(accepted) => {
+                let theorems = accepted.iter().flat_map(|it| it.certified.theorems());
+                Settled::Holds(theorems.cloned().collect())
             }
-            pieces += classes.min(PIECES as i128) as usize;
-            let class = |i: i128| {
-                let first = rest?.checked_add(i * stride_wide)?.try_into().ok()?;
-                Some(Reverse((first, (classes * stride_wide).try_into().ok()?)))
-            };
-            let cut: Option<Vec<_>> = (pieces <= PIECES)
-                .then(|| (0..classes).map(class).collect())
-                .flatten();
-            let Some(cut) = cut else {
-                let error = Error::new(
-                    claim.span,
-                    "the claim has too many cases, or cases too far out",
-                );
-                let hint = format!("a proof may have {PIECES} cases, which start below 2^63");
-                return Settled::Open(moved_to(first), Halt::Unproved(error.hint(hint)));
-            };
-            open.extend(cut);
+            Finding::Fails(point, explanation) => Settled::Fails(point, explanation),
+            Finding::Open(point, halt) => Settled::Open(point, halt),
         }
-        Settled::Holds(theorems)
     }
 
-    fn enter(&mut self, point: &[Datum], place: usize, piece: Piece) {
-        self.at(point).parameters[place] = piece.parameter();
-        self.piece = Some(piece);
-    }
-
-    fn claim_holds(&mut self, hypothesis: Option<&'a Expr>, claim: &'a Expr) -> Evaluated<bool> {
-        self.poll()?;
-        let applies = hypothesis.map_or(Ok(true), |hypothesis| self.truth(hypothesis))?;
-        Ok(!applies || self.truth(claim)?)
-    }
-
-    /// For a `claim` that holds without any theorem: checks that there is one on the file's `game`.
+    /// Checks that there is a theorem on the file's `game`, a family of Kotzig's Nim. With no game,
+    /// the error is at `claim`.
     pub fn certify(
         &mut self,
         point: &[Datum],
@@ -138,26 +71,13 @@ impl<'a> Evaluator<'a> {
     ) -> Result<(), Halt> {
         let unproved = |why: String| Halt::Unproved(Error::new(game.unwrap_or(claim).span, why));
         let game = game.filter(|_| place < point.len());
-        let game = game.ok_or_else(|| {
-            unproved("no family of games is asked about, so there is no certificate".into())
-        })?;
-        // This looks at every value from 1 up, and the file answers only for those in its range.
-        let (subject, from) =
-            self.subject(point, place, game, false)
-                .map_err(|halt| match halt {
-                    Halt::Error(_) => {
-                        unproved("it is not a game for every value of the parameter".into())
-                    }
-                    halt => halt,
-                })?;
-        self.oracle
-            .theorem(&subject, from)?
-            .map(drop)
-            .map_err(unproved)
+        let game = game.ok_or_else(|| unproved("no family of games is asked about".into()))?;
+        let (subject, from) = self.subject(point, place, game, false)?;
+        (self.oracle.theorem(&subject, from)?.map(drop)).map_err(unproved)
     }
 
-    /// What there is to prove about `game`, a family that is linear in the parameter at `place`:
-    /// the subject, and the least parameter ≥ 1 for which the game exists.
+    /// What there is to prove about `game`, a family of Kotzig's Nim that is linear in the parameter
+    /// at `place`: the subject, and the least parameter ≥ 1 for which the game exists.
     pub fn subject(
         &mut self,
         point: &[Datum],
@@ -165,31 +85,69 @@ impl<'a> Evaluator<'a> {
         game: &'a Expr,
         grundy: bool,
     ) -> Result<(Subject, i64), Halt> {
-        self.enter(point, place, Piece::new(1, 1, 1));
-        let family = match self.eval(game) {
-            Ok(Value::Family(family))
-                if self
-                    .piece
-                    .as_ref()
-                    .is_some_and(|piece| piece.horizon.is_none()) =>
-            {
-                family
+        let goal = Goal::along(self.program, point.len(), place, None, None, game);
+        let (lowered, found, question) =
+            goal.lower_game(point, grundy, Method::Periods, self.oracle)?;
+        kotzig_subject(&found, question, &lowered.claim.variables[0]).ok_or_else(|| {
+            let error = Error::new(
+                game.span,
+                "this needs Kotzig's Nim, with steps and a size that are linear in the parameter, with integer coefficients",
+            );
+            Halt::Unproved(error.hint("prove one case at a time, putting `2m` or `2m+1` for `n`"))
+        })
+    }
+
+    /// The value of `expr`, with `locals` as the variables that are bound around it.
+    pub(crate) fn value_with(&mut self, locals: Vec<Value>, expr: &'a Expr) -> Evaluated {
+        (self.locals, self.frame) = (locals, 0);
+        self.eval(expr)
+    }
+
+    /// Explains `claim`, which is known to be false, where the file's game may be too large to solve.
+    /// If the claim is true for only one outcome, the game has the other.
+    pub(crate) fn explain_far_out(&mut self, claim: &'a Expr) -> Explanation {
+        let mut explanation = self.explain(claim);
+        for (outcome, other) in [(Outcome::P, Outcome::N), (Outcome::N, Outcome::P)] {
+            self.forget();
+            self.assumed = Some(other);
+            if explanation.answer.is_none() && matches!(self.truth(claim), Ok(true)) {
+                self.forget();
+                self.assumed = Some(outcome);
+                explanation = self.explain(claim);
+                explanation.answer = Some(Answer::Outcome(outcome));
+                explanation.expected = Some(other);
             }
-            Ok(Value::Family(_)) | Err(Halt::Pending) => {
-                let error = Error::new(
-                    game.span,
-                    "the steps and the size must be linear in the parameter, with integer coefficients",
-                );
-                return Err(Halt::Unproved(
-                    error.hint("prove one case at a time, putting `2m` or `2m+1` for `n`"),
-                ));
+        }
+        self.assumed = None;
+        explanation
+    }
+
+    /// `period(n: body)` and its kin.
+    pub(super) fn repetition(&mut self, what: Repetition, body: &'a Expr, span: Span) -> Evaluated {
+        let known = [&self.parameters[..], &self.locals[self.frame..]];
+        let (sequence, rules) = match sequence(self.program, self.oracle.budget(), known, body) {
+            // The file is at fault if the game is no game even for a large n.
+            Err(halt @ Halt::Unproved(_)) => {
+                let oracle = NoGames(self.oracle.budget());
+                let mut evaluator = Evaluator::new(self.program, &oracle);
+                evaluator.parameters.clone_from(&self.parameters);
+                let locals = [known[1], &[Value::Integer(1000)]].concat();
+                return Err(match evaluator.value_with(locals, body) {
+                    Err(error @ Halt::Error(_)) => error,
+                    _ => halt,
+                });
             }
-            Ok(other) => return Err(mismatch(game.span, "a game", &other)),
-            Err(halt) => return Err(halt),
+            found => found?,
         };
-        let question = question(family.convention, grundy, game.span)?;
-        let family = self.in_the_parameter(&family, game.span)?;
-        let from = least_valid(family.size, 1);
-        Ok((subject(family, question), from))
+        let repeats = self.oracle.repeats(&sequence, &rules)?;
+        let repeats = repeats.map_err(|why| Halt::Unproved(Error::new(span, why)))?;
+        let number = match what {
+            Repetition::Period => repeats.period,
+            Repetition::Preperiod => repeats.preperiod,
+            Repetition::Saltus => repeats.saltus,
+        };
+        Ok(Value::Integer(
+            number.try_into().map_err(|_| overflow(span))?,
+        ))
     }
 }

@@ -36,11 +36,9 @@ impl Kind {
         match value {
             Value::Truth(_) => Kind::Condition,
             Value::List(_) | Value::Sequence(_) => Kind::List,
-            Value::Game(_) | Value::Family(_) => Kind::Game,
+            Value::Game(_) => Kind::Game,
             Value::Best => Kind::Best,
-            Value::Integer(_) | Value::Fraction(..) | Value::Surd(_) | Value::Linear(_) => {
-                Kind::Number
-            }
+            Value::Integer(_) | Value::Fraction(..) | Value::Surd(_) => Kind::Number,
         }
     }
 

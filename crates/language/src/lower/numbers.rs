@@ -1,0 +1,436 @@
+//! Operators and functions on numbers, and comparisons.
+
+use modnim_checker::claim::{Bits, Formula, Numerals, Quadratic, Term};
+
+use super::form::{Bounds, Form, Kind};
+use super::logic::{and, iff, not, or};
+use super::symbol::{Exponent, NO_FORMULA, Root, Sum, Symbol};
+use super::walk::Lowerer;
+use super::{Lowering, Stop};
+use crate::builtin::{Function, Numbers};
+use crate::syntax::{Expr, Node, Operator, Relation};
+use crate::value::Value;
+
+const BINARY: Numerals = Numerals::Base(2);
+const NOT_LINEAR: Stop = Stop::Beyond("a proof cannot multiply or divide by a number that varies");
+const NEGATIVE: Stop = Stop::Beyond("a proof follows binary digits only of natural numbers");
+
+impl Root {
+    /// `symbol` with the given radicand, or with its own if it has one.
+    fn of(symbol: &Symbol) -> Lowering<Root> {
+        Ok(match symbol {
+            Symbol::Root(root) => root.clone(),
+            Symbol::Known(Value::Surd(surd)) => {
+                let parts = surd.parts().map(|part| i64::try_from(part).ok());
+                let [Some(whole), Some(roots), Some(radicand), Some(below)] = parts else {
+                    return Err(NO_FORMULA);
+                };
+                Root {
+                    rational: Form::from(whole).scaled(1, below)?,
+                    roots: Form::from(roots).scaled(1, below)?,
+                    radicand,
+                }
+            }
+            _ => Root {
+                rational: symbol.form()?,
+                roots: 0.into(),
+                radicand: 0,
+            },
+        })
+    }
+
+    fn symbol(self) -> Symbol {
+        match self.roots.fraction() {
+            Some((0, _)) => self.rational.into(),
+            _ => Symbol::Root(self),
+        }
+    }
+
+    fn shared_radicand(&self, other: &Root) -> Lowering<i64> {
+        match (self.radicand, other.radicand) {
+            (0, radicand) | (radicand, 0) => Ok(radicand),
+            (a, b) if a == b => Ok(a),
+            _ => Err(Stop::Beyond("a proof follows only one square root")),
+        }
+    }
+
+    fn plus(&self, other: &Root, sign: i64) -> Lowering<Root> {
+        Ok(Root {
+            rational: self.rational.plus(&other.rational.scaled(sign, 1)?)?,
+            roots: self.roots.plus(&other.roots.scaled(sign, 1)?)?,
+            radicand: self.shared_radicand(other)?,
+        })
+    }
+
+    fn times(&self, other: &Root) -> Lowering<Root> {
+        let product = |x: &Form, y: &Form| match (x.fraction(), y.fraction()) {
+            (Some((above, below)), _) => y.scaled(above, below),
+            (_, Some((above, below))) => x.scaled(above, below),
+            _ => Err(NOT_LINEAR),
+        };
+        let radicand = self.shared_radicand(other)?;
+        let squares = product(&self.roots, &other.roots)?.scaled(radicand, 1)?;
+        let roots = product(&self.rational, &other.roots)?;
+        Ok(Root {
+            rational: product(&self.rational, &other.rational)?.plus(&squares)?,
+            roots: roots.plus(&product(&self.roots, &other.rational)?)?,
+            radicand,
+        })
+    }
+
+    fn negated(&self) -> Lowering<Root> {
+        Root::of(&0.into())?.plus(self, -1)
+    }
+
+    fn floor(&self) -> Lowering<Form> {
+        if self.roots.fraction() == Some((0, 1)) {
+            return self.rational.floor();
+        }
+        // Write it as (t·(a + b√d) + rest)/c with integers t and rest. Taking for a all of t that
+        // the rational part holds gives ⌊t·φ⌋ as one term.
+        let c = self.roots.denominator();
+        let t = self.roots.numerator();
+        let b = (t.atoms().map(|(_, factor)| factor)).fold(t.constant_part(), num_integer::gcd);
+        let t = t.scaled(1, b)?;
+        let first = t.atoms().next();
+        let share = first.and_then(|(atom, factor)| {
+            let mut own = self.rational.atoms();
+            let (_, own) = own.find(|(known, _)| known.term == atom.term)?;
+            let share = Form::from(own)
+                .scaled(c, self.rational.denominator())
+                .ok()?;
+            share.scaled(1, factor).ok()?.fraction()
+        });
+        let a = share.filter(|&(_, below)| below == 1).map_or(0, |(a, _)| a);
+        let rest = self.rational.minus(&t.scaled(a, c)?)?;
+        let scale = rest.denominator();
+        let scaled = |x: i64| x.checked_mul(scale).ok_or(NO_FORMULA);
+        let number = Quadratic {
+            rational: scaled(a)?,
+            multiple: scaled(b)?,
+            radicand: self.radicand,
+            denominator: c,
+        };
+        let is_natural = a >= 0 && b >= 0 && t.bounds().low >= Some(0);
+        let bounds = Bounds {
+            low: is_natural.then_some(0),
+            high: None,
+        };
+        let rounded = Form::atom(Term::Floor(number, t.term().into()), bounds, Kind::Plain);
+        rounded.plus(&rest.numerator())?.scaled(1, scale)?.floor()
+    }
+}
+
+impl Exponent {
+    pub(super) fn of(symbol: &Symbol) -> Lowering<Exponent> {
+        match symbol {
+            Symbol::Exponent(exponent) => Ok(exponent.clone()),
+            Symbol::Known(Value::Integer(shift)) => Ok(Exponent {
+                of: 1.into(),
+                shift: *shift,
+            }),
+            _ => Err(Stop::Beyond(
+                "a proof compares exponents only with exponents and constants",
+            )),
+        }
+    }
+
+    /// `of`·2^(`shift` − `less`).
+    fn raised(&self, less: i64) -> Lowering<Form> {
+        match self.shift.checked_sub(less) {
+            Some(up @ 0..63) => self.of.scaled(1 << up, 1),
+            Some(down @ -62..0) => self.of.scaled(1, 1 << -down),
+            _ => Err(NO_FORMULA),
+        }
+    }
+
+    fn at_most(&self, other: &Exponent) -> Lowering<Formula> {
+        let less = self.shift.min(other.shift);
+        let (x, y) = (self.raised(less)?, other.raised(less)?);
+        match (self.of.is_power_of_two(), other.of.is_power_of_two()) {
+            (true, _) => x.at_most(&y),
+            (_, true) => Ok(not(y.scaled(2, 1)?.at_most(&x)?)),
+            _ => Err(NO_FORMULA),
+        }
+    }
+
+    /// The greater of two exponents of powers of 2, or the lesser.
+    pub(super) fn extreme_with(&self, other: &Exponent, is_greater: bool) -> Lowering<Exponent> {
+        let shift = self.shift.min(other.shift);
+        let of = (self.raised(shift)?).extreme_with(&other.raised(shift)?, is_greater)?;
+        Ok(Exponent { of, shift })
+    }
+}
+
+pub(super) fn at_most(left: &Symbol, right: &Symbol) -> Lowering<Formula> {
+    if let (Symbol::Exponent(_), _) | (_, Symbol::Exponent(_)) = (left, right) {
+        return Exponent::of(left)?.at_most(&Exponent::of(right)?);
+    }
+    match (left.form(), right.form()) {
+        (Ok(left), Ok(right)) => left.at_most(&right),
+        _ => Form::from(0).at_most(&Root::of(right)?.plus(&Root::of(left)?, -1)?.floor()?),
+    }
+}
+
+impl<'a> Lowerer<'a> {
+    /// A number that has to be an integer.
+    pub(super) fn integer(&mut self, symbol: &Symbol) -> Lowering<Form> {
+        let form = symbol.form()?;
+        self.require(form.is_integer())?;
+        form.floor()
+    }
+
+    /// An integer that has to be at least `least`.
+    pub(super) fn at_least(&mut self, least: i64, symbol: &Symbol) -> Lowering<Form> {
+        let form = self.integer(symbol)?;
+        self.require(Form::from(least).at_most(&form)?)?;
+        Ok(form)
+    }
+
+    pub(super) fn bits(&mut self, operation: Bits, left: &Symbol, right: &Symbol) -> Lowering {
+        let (x, y) = (self.at_least(0, left)?, self.at_least(0, right)?);
+        Ok(bits(operation, &x, &y).into())
+    }
+
+    pub(super) fn arithmetic(
+        &mut self,
+        operator: Operator,
+        left: &Symbol,
+        right: &Symbol,
+    ) -> Lowering {
+        use Operator::*;
+        use Symbol::{Known, Shifted};
+        let shifted = |exponent: &Exponent, by: Option<i64>| {
+            let shift = by.and_then(|by| exponent.shift.checked_add(by));
+            let (of, shift) = (exponent.of.clone(), shift.ok_or(NO_FORMULA)?);
+            Ok(Symbol::Exponent(Exponent { of, shift }))
+        };
+        match (operator, left, right) {
+            (Plus, Symbol::Game(g), Symbol::Game(h)) if !g.is_misere && !h.is_misere => {
+                Ok(Symbol::Game(Sum {
+                    components: [&g.components[..], &h.components].concat(),
+                    is_misere: false,
+                }))
+            }
+            (Plus, Symbol::Exponent(j), by @ Known(_))
+            | (Plus, by @ Known(_), Symbol::Exponent(j)) => shifted(j, by.constant().ok()),
+            (Minus, Symbol::Exponent(j), by) => {
+                shifted(j, by.constant().ok().and_then(i64::checked_neg))
+            }
+            (Mod, Shifted(x, power), Known(Value::Integer(2))) => {
+                let digit = Term::Digit(BINARY, x.term().into(), power.term().into());
+                Ok(Form::atom(digit, Bounds::between(0, 1), Kind::Plain).into())
+            }
+            (Power, Known(Value::Integer(2)), Symbol::Exponent(j)) if j.of.is_power_of_two() => {
+                Ok(j.raised(0)?.into())
+            }
+            (Power, _, Known(Value::Integer(1))) => Ok(Root::of(left)?.symbol()),
+            (Power, ..) => Err(Stop::Beyond(
+                "a proof follows no power that varies, but 2^j for a bound j or for `v2`",
+            )),
+            (Plus, ..) => Ok(Root::of(left)?.plus(&Root::of(right)?, 1)?.symbol()),
+            (Minus, ..) => Ok(Root::of(left)?.plus(&Root::of(right)?, -1)?.symbol()),
+            (Times, ..) => Ok(Root::of(left)?.times(&Root::of(right)?)?.symbol()),
+            (Over, _, Known(_)) => {
+                let reciprocal = self.operation(Over, &1.into(), right)?;
+                self.arithmetic(Times, left, &reciprocal)
+            }
+            (Over, ..) => Err(NOT_LINEAR),
+            (Xor, ..) => self.bits(Bits::Xor, left, right),
+            (Div | Mod, ..) => self.division(operator == Div, left, right),
+        }
+    }
+
+    /// `left operator right`, either of which may be a constant or a choice.
+    pub(super) fn operation(
+        &mut self,
+        operator: Operator,
+        left: &Symbol,
+        right: &Symbol,
+    ) -> Lowering {
+        let blank = || self.expr(Node::Local(0));
+        let node = Node::Arithmetic(operator, Box::new([blank(), blank()]));
+        self.in_cases(&[left.clone(), right.clone()], &mut |this, pair| {
+            this.apply(&node, pair)
+        })
+    }
+
+    fn division(&mut self, is_quotient: bool, left: &Symbol, right: &Symbol) -> Lowering {
+        let x = self.integer(left)?;
+        if let Symbol::Number(power) = right {
+            if !power.is_power_of_two() || right.cases().is_some() {
+                return Err(NOT_LINEAR);
+            }
+            self.stop_if(x.at_most(&(-1).into())?, NEGATIVE)?;
+            return Ok(match is_quotient {
+                true => Symbol::Shifted(x, power.clone()),
+                false => bits(Bits::And, &x, &power.minus(&1.into())?).into(),
+            });
+        }
+        Ok(match right.constant()? {
+            0 => return Err(Stop::NoValue),
+            divisor if is_quotient => x.scaled(1, divisor)?.floor()?,
+            modulus @ 1.. => x.modulo(modulus),
+            modulus => x
+                .negated()?
+                .modulo(modulus.checked_neg().ok_or(NO_FORMULA)?)
+                .negated()?,
+        }
+        .into())
+    }
+
+    /// The number, its residues, and last the modulus.
+    pub(super) fn congruence(&mut self, parts: &[Symbol]) -> Lowering<Formula> {
+        let modulus = &parts[parts.len() - 1];
+        modulus.constant().map_err(|_| NOT_LINEAR)?;
+        let wanted = self.operation(Operator::Mod, &parts[0], modulus)?;
+        let mut found = Vec::new();
+        for residue in self.spread(&parts[1..parts.len() - 1])? {
+            let residue = self.operation(Operator::Mod, &residue, modulus)?;
+            found.push(self.equal(&wanted, &residue)?);
+        }
+        Ok(or(found))
+    }
+
+    pub(super) fn numeric(&mut self, function: Function, arguments: &[Symbol]) -> Lowering {
+        let x = arguments.first().ok_or(NO_FORMULA)?;
+        let exponent = |of| Ok(Symbol::Exponent(Exponent { of, shift: 0 }));
+        let is_two = |base: &Symbol| matches!(base, Symbol::Known(Value::Integer(2)));
+        match function {
+            Function::Floor | Function::Ceil if matches!(x, Symbol::Exponent(_)) => Ok(x.clone()),
+            Function::Floor => Ok(Root::of(x)?.floor()?.into()),
+            Function::Ceil => Ok(Root::of(x)?.negated()?.floor()?.negated()?.into()),
+            Function::Abs => {
+                let x = x.form()?;
+                Ok(x.extreme_with(&x.negated()?, true)?.into())
+            }
+            Function::Odd | Function::Even => {
+                let parity = self.operation(Operator::Mod, x, &2.into())?;
+                let wanted = i64::from(function == Function::Odd);
+                Ok(self.equal(&parity, &wanted.into())?.into())
+            }
+            Function::Divides => {
+                let divisor = x.constant().map_err(|_| NOT_LINEAR)?;
+                let multiple = self.integer(&arguments[1])?;
+                Ok(match divisor.checked_abs().ok_or(NO_FORMULA)? {
+                    0 => multiple.equals(&0.into())?,
+                    divisor => multiple.is_multiple_of(divisor),
+                }
+                .into())
+            }
+            Function::IsIn(set) => {
+                let x = x.form()?;
+                let is_large = match set {
+                    Numbers::Integers => Formula::TRUE,
+                    Numbers::Naturals => Form::from(0).at_most(&x)?,
+                    Numbers::Positive => Form::from(1).at_most(&x)?,
+                };
+                Ok(and([x.is_integer(), is_large]).into())
+            }
+            // Constants go further than these do.
+            _ if x.cases().is_some() => Err(NO_FORMULA),
+            Function::V2 | Function::Valuation if arguments.get(1).is_none_or(is_two) => {
+                let x = self.integer(x)?;
+                self.require(not(x.equals(&0.into())?))?;
+                let size = x.extreme_with(&x.negated()?, true)?;
+                let power = Term::LeastPlace(BINARY, size.term().into());
+                exponent(Form::atom(power, Bounds::from(1), Kind::PowerOfTwo))
+            }
+            Function::Log2 => exponent(self.at_least(1, x)?),
+            Function::Zeckendorf => Ok(Symbol::Zeckendorf(self.at_least(0, x)?)),
+            _ => Err(NO_FORMULA),
+        }
+    }
+
+    /// `left` and then the `rest`, which are evaluated only while the chain holds.
+    pub(super) fn chain(
+        &mut self,
+        left: Symbol,
+        relations: &[Relation],
+        rest: &'a [Expr],
+    ) -> Lowering<Formula> {
+        let Some((&relation, relations)) = relations.split_first() else {
+            return Ok(Formula::TRUE);
+        };
+        let right = self.lower(&rest[0])?;
+        let holds = self.compare(relation, &left, &right)?;
+        let later = self.under(&holds, |this| this.chain(right, relations, &rest[1..]))?;
+        Ok(and([holds, later.unwrap_or(Formula::FALSE)]))
+    }
+
+    pub(super) fn equal(&mut self, left: &Symbol, right: &Symbol) -> Lowering<Formula> {
+        self.compare(Relation::Equal, left, right)
+    }
+
+    pub(super) fn compare(
+        &mut self,
+        relation: Relation,
+        left: &Symbol,
+        right: &Symbol,
+    ) -> Lowering<Formula> {
+        let node = Node::Comparison(vec![relation], Vec::new());
+        let mut compare = |this: &mut Self, pair: &[Symbol]| {
+            let (a, b) = (&pair[0], &pair[1]);
+            Ok(Symbol::from(match relation {
+                _ if a.value().and(b.value()).is_some() => return this.apply(&node, pair),
+                Relation::Equal => this.same_value(a, b)?,
+                Relation::Unequal => not(this.same_value(a, b)?),
+                Relation::AtMost => at_most(a, b)?,
+                Relation::AtLeast => at_most(b, a)?,
+                Relation::Less => not(at_most(b, a)?),
+                Relation::Greater => not(at_most(a, b)?),
+            }))
+        };
+        self.in_cases(&[left.clone(), right.clone()], &mut compare)?
+            .formula()
+    }
+
+    fn same_value(&mut self, left: &Symbol, right: &Symbol) -> Lowering<Formula> {
+        if let Ok(left) = left.formula() {
+            return Ok(iff(left, right.formula()?));
+        }
+        if left.is_list() {
+            let (left, right) = (self.items(left)?, self.items(right)?);
+            let mut pairs = vec![super::logic::constant(left.len() == right.len())];
+            for (a, b) in left.iter().zip(&right) {
+                pairs.push(self.equal(a, b)?);
+            }
+            return Ok(and(pairs));
+        }
+        if let (Symbol::Exponent(_), _) | (_, Symbol::Exponent(_)) = (left, right) {
+            let (x, y) = (Exponent::of(left)?, Exponent::of(right)?);
+            let less = x.shift.min(y.shift);
+            return match x.of.is_power_of_two() && y.of.is_power_of_two() {
+                true => x.raised(less)?.equals(&y.raised(less)?),
+                false => Ok(and([x.at_most(&y)?, y.at_most(&x)?])),
+            };
+        }
+        let (x, y) = (Root::of(left)?, Root::of(right)?);
+        x.shared_radicand(&y)?;
+        Ok(and([
+            x.rational.equals(&y.rational)?,
+            x.roots.equals(&y.roots)?,
+        ]))
+    }
+}
+
+/// An operation on the binary digits of two natural numbers.
+pub(super) fn bits(operation: Bits, x: &Form, y: &Form) -> Form {
+    match (operation, x.fraction(), y.fraction()) {
+        (Bits::Xor | Bits::Or, Some((0, _)), _) => return y.clone(),
+        (Bits::Xor | Bits::Or, _, Some((0, _))) => return x.clone(),
+        _ => {}
+    }
+    let highs = [x, y].map(|form| form.bounds().high);
+    let high = match (operation, highs) {
+        (Bits::And, _) => highs.into_iter().flatten().min(),
+        (_, [Some(x), Some(y)]) => x.checked_add(y),
+        _ => None,
+    };
+    let bounds = Bounds {
+        high: high.map(|high| high.max(0)),
+        ..Bounds::from(0)
+    };
+    let term = Term::Bits(operation, x.term().into(), y.term().into());
+    Form::atom(term, bounds, Kind::Plain)
+}
