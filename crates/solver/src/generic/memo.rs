@@ -29,10 +29,26 @@ type Coordinates = SmallVec<[u64; 3]>;
 pub(super) struct Memo {
     sides: Coordinates,
     /// In lexicographic order of the positions.
-    pub(super) cells: Vec<Cell>,
+    cells: Vec<Cell>,
     outside: HashMap<Coordinates, Cell>,
     met: u64,
     memory: Option<Reservation>,
+}
+
+/// Evenly spaced cells of the box.
+#[derive(Clone, Copy)]
+pub(super) struct Run<'m> {
+    cells: &'m [Cell],
+    start: usize,
+    /// It wraps round for a run that goes down.
+    stride: usize,
+}
+
+impl Run<'_> {
+    #[inline]
+    pub(super) fn get(self, k: usize) -> Cell {
+        self.cells[self.start.wrapping_add(k.wrapping_mul(self.stride))]
+    }
 }
 
 impl Memo {
@@ -58,10 +74,10 @@ impl Memo {
         }
     }
 
-    /// The first cell of a run and the stride, if the run lies in the box. The box is convex, so
+    /// The cells of a run, if the run lies in the box. The box is convex, so
     /// it does if its two ends do.
     #[inline]
-    pub(super) fn run(&self, coordinates: &[(u64, i64)], count: u64) -> Option<(usize, usize)> {
+    pub(super) fn run(&self, coordinates: &[(u64, i64)], count: u64) -> Option<Run<'_>> {
         let (mut start, mut stride) = (0u64, 0u64);
         for (&(first, step), &side) in zip(coordinates, &self.sides) {
             let step = step.cast_unsigned();
@@ -71,7 +87,11 @@ impl Memo {
             start = start * side + first;
             stride = stride.wrapping_mul(side).wrapping_add(step);
         }
-        Some((start as usize, stride as usize))
+        Some(Run {
+            cells: &self.cells,
+            start: start as usize,
+            stride: stride as usize,
+        })
     }
 
     /// Makes room for a position that has not been met before.

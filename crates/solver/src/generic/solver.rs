@@ -40,6 +40,48 @@ struct Frame {
     is_open: bool,
 }
 
+/// The cells that one scan has seen.
+struct Marks<'s> {
+    seen: &'s mut [u32],
+    scan: u32,
+}
+
+impl Marks<'_> {
+    // Apart from its caller, the loop keeps everything in registers.
+    #[inline(never)]
+    fn along(&mut self, count: u64, cell: impl Fn(usize) -> Cell) {
+        let (seen, scan) = (&mut *self.seen, self.scan);
+        for k in 0..count as usize {
+            if let Some(mark) = seen.get_mut(cell(k) as usize) {
+                *mark = scan;
+            }
+        }
+    }
+}
+
+/// The place of the first mark that is not `scan`.
+fn first_other(marks: &[u32], scan: u32) -> usize {
+    // Whole blocks are compared with vector instructions.
+    let (blocks, _) = marks.as_chunks::<8>();
+    let full = 8 * blocks
+        .iter()
+        .take_while(|&block| *block == [scan; 8])
+        .count();
+    full + marks[full..]
+        .iter()
+        .take_while(|&&mark| mark == scan)
+        .count()
+}
+
+/// The cell of a sum of two. If either is not solved, nor is the sum.
+#[inline]
+fn sum(a: Cell, b: Cell) -> Cell {
+    match a.min(b) {
+        SOLVED.. => ((a - SOLVED) ^ (b - SOLVED)) + SOLVED,
+        missing => missing,
+    }
+}
+
 pub(crate) struct Generic {
     question: Question,
     /// The first is that of the batch, if it has one.
@@ -247,23 +289,19 @@ impl Generic {
         }
         Ok(Some(match is_misere {
             true => u32::from(is_seen(SOLVED) || options.count() == 0),
-            false => (SOLVED..).take_while(|&cell| is_seen(cell)).count() as u32,
+            false => first_other(&self.seen[SOLVED as usize..], self.scans) as u32,
         }))
     }
 
     /// Marks the cell of each option as seen. An option with a part that is not solved marks one
     /// of the cells below [`SOLVED`].
     fn scan(&mut self, own: u32, options: &Options) {
-        // The mex is at most the number of options, so larger values can share a mark.
+        // The mex is at most the number of options, so larger values need no mark.
         let beyond = options.count() as usize + SOLVED as usize + 1;
         if self.seen.len() <= beyond || self.scans == u32::MAX {
             (self.seen, self.scans) = (vec![0; 2 * beyond], 0);
         }
         self.scans += 1;
-        let sum = |a: Cell, b: Cell| match a.min(b) {
-            SOLVED.. => ((a - SOLVED) ^ (b - SOLVED)) + SOLVED,
-            missing => missing,
-        };
         let mut spaces = SmallVec::<[u32; 4]>::new();
         for run in &options.runs {
             let parts = options.parts(run);
@@ -271,29 +309,26 @@ impl Generic {
             for part in parts {
                 spaces.push(self.space_of(options, part, own));
             }
-            let (seen, scan) = (&mut self.seen[..=beyond], self.scans);
-            let mut mark = |cell: Cell| seen[(cell as usize).min(beyond)] = scan;
-            let memo = |index: usize| &self.spaces[spaces[index] as usize].memo;
-            let in_a_box = |index: usize| {
-                let memo = memo(index);
-                let (start, stride) = memo.run(options.coordinates(&parts[index]), run.count)?;
-                let cells = &memo.cells[..];
-                Some(move |k: usize| cells[start.wrapping_add(k.wrapping_mul(stride))])
+            let mut marks = Marks {
+                seen: &mut self.seen[..=beyond],
+                scan: self.scans,
             };
-            let along = 0..run.count as usize;
+            let memo = |index: usize| &self.spaces[spaces[index] as usize].memo;
+            let in_a_box =
+                |index: usize| memo(index).run(options.coordinates(&parts[index]), run.count);
             if let (1, Some(only)) = (parts.len(), in_a_box(0)) {
-                along.for_each(|k| mark(only(k)));
+                marks.along(run.count, move |k| only.get(k));
             } else if parts.len() == 2
                 && let Some((left, right)) = in_a_box(0).zip(in_a_box(1))
             {
-                along.for_each(|k| mark(sum(left(k), right(k))));
+                marks.along(run.count, move |k| sum(left.get(k), right.get(k)));
             } else {
-                for k in 0..run.count {
+                marks.along(run.count, |k| {
                     let cell = |(index, part)| {
-                        memo(index).get(&Coordinates::from_iter(options.at(part, k)))
+                        memo(index).get(&Coordinates::from_iter(options.at(part, k as u64)))
                     };
-                    mark(parts.iter().enumerate().map(cell).fold(SOLVED, sum));
-                }
+                    parts.iter().enumerate().map(cell).fold(SOLVED, sum)
+                });
             }
         }
     }
