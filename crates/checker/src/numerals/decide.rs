@@ -3,9 +3,9 @@
 use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
-use super::cases::{cases, substitute};
+use super::cases::{cases, name_total, substitute};
 use super::dfa::Dfa;
-use super::node::{Atom, Form, Kind, Node, Var};
+use super::node::{Atom, Form, Kind, Node, Test, Var};
 use super::product::{Product, Projection};
 use crate::claim::Numerals;
 use crate::error::exact;
@@ -22,7 +22,7 @@ pub struct Decider<'a> {
     pub budget: Budget<'a>,
     variables: usize,
     well_formed: Rc<Dfa>,
-    linear: HashMap<(Vec<i64>, i64, bool), Rc<Dfa>>,
+    linear: HashMap<(Vec<i64>, i64, Test), Rc<Dfa>>,
 }
 
 impl<'a> Decider<'a> {
@@ -103,8 +103,7 @@ impl<'a> Decider<'a> {
             return Ok(atom.clone());
         }
         let atom = match node.kind() {
-            Kind::Zero(form) => self.linear(form, true)?,
-            Kind::AtMostZero(form) => self.linear(form, false)?,
+            Kind::Linear(form, test) => self.linear(form, *test)?,
             Kind::Atom(atom) => atom.clone(),
             Kind::Not(inner) => self.compile(inner)?.negate(),
             Kind::And(parts) => {
@@ -114,9 +113,12 @@ impl<'a> Decider<'a> {
             Kind::Exists(bound, body) => {
                 let mut none = Vec::new();
                 for case in cases(body)? {
-                    let (atoms, vars) = self.atoms(&substitute(case, bound)?)?;
-                    let (guessed, read): (Vec<_>, Vec<_>) =
-                        vars.iter().partition(|var| bound.contains(var));
+                    let total = self.fresh();
+                    let (atoms, vars) =
+                        self.atoms(&name_total(substitute(case, bound)?, bound, total)?)?;
+                    let (guessed, read): (Vec<_>, Vec<_>) = vars
+                        .iter()
+                        .partition(|&&var| var == total || bound.contains(&var));
                     none.push(self.deterministic(atoms, &read, &guessed)?.negate());
                 }
                 self.all(none)?.negate()
@@ -130,13 +132,19 @@ impl<'a> Decider<'a> {
         Ok(node.automaton().get_or_init(|| atom).clone())
     }
 
-    fn linear(&mut self, form: &Form, equal: bool) -> Checked<Atom> {
-        if form.constant.abs() > SMALL_CONSTANT {
+    fn linear(&mut self, form: &Form, test: Test) -> Checked<Atom> {
+        let mut form = form.clone();
+        if let Test::Multiple(modulus) = test {
+            form.constant %= i128::from(modulus);
+            form.coefficients
+                .values_mut()
+                .for_each(|c| *c %= i128::from(modulus));
+        } else if form.constant.abs() > SMALL_CONSTANT {
             let size = self.fresh();
             let constant = (self.numerals).constant(form.constant.abs(), self.budget)?;
             let constant = Atom::on_tracks(self.keep(constant)?, &[size], self.numerals.radix());
             let rest = form.shifted(-form.constant)?;
-            let rest = self.linear(&rest.plus(form.constant.signum(), &Form::var(size))?, equal)?;
+            let rest = self.linear(&rest.plus(form.constant.signum(), &Form::var(size))?, test)?;
             let read = Vec::from_iter(form.coefficients.keys().copied());
             return self.deterministic(vec![constant, rest], &read, &[size]);
         }
@@ -145,14 +153,14 @@ impl<'a> Decider<'a> {
             .values()
             .any(|c| c.abs() > MAX_COEFFICIENT)
         {
-            out_of_reach!("automata follow multiples and moduli only up to {MAX_COEFFICIENT}");
+            out_of_reach!("automata follow multiples only up to {MAX_COEFFICIENT}");
         }
         let weights = Vec::from_iter(form.coefficients.iter().map(|(&var, &c)| (var, c as i64)));
         let mut coefficients = Vec::from_iter(weights.iter().map(|&(_, c)| c));
         coefficients.sort_unstable();
-        let key = (coefficients, form.constant as i64, equal);
+        let key = (coefficients, form.constant as i64, test);
         if !self.linear.contains_key(&key) {
-            let dfa = (self.numerals).linear(&key.0, key.1, equal, self.budget)?;
+            let dfa = (self.numerals).linear(&key.0, key.1, test, self.budget)?;
             let dfa = self.keep(dfa)?;
             self.linear.insert(key.clone(), dfa);
         }

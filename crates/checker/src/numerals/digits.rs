@@ -7,6 +7,7 @@
 use std::collections::BTreeSet;
 
 use super::dfa::Dfa;
+use super::node::Test;
 use crate::claim::{Automaton, Bits, Numerals};
 use crate::error::{CheckError, Result};
 use crate::limits::Budget;
@@ -145,16 +146,17 @@ impl Numerals {
         self.small(budget, step, |past| past == 1)
     }
 
-    /// Σ cᵢ·xᵢ + `constant` is 0 if `equal`, and else at most 0. It reads Σ cᵢ·(the digit of xᵢ).
+    /// Σ cᵢ·xᵢ + `constant` passes `test`. It reads Σ cᵢ·(the digit of xᵢ).
     ///
     /// With i places to come, those read so far are worth p·Uᵢ + q·Uᵢ₋₁, and (p, q) is the state. Let
     /// M exceed the size of the constant and of every input. Once p ≥ M and q ≥ b·M, that stays so
-    /// and the total is positive; likewise with the signs changed. Those are the two sinks.
+    /// and the total is positive; likewise with the signs changed. Those are the two sinks. For a
+    /// congruence, p and q are kept as residues instead.
     pub(super) fn linear(
         self,
         coefficients: &[i64],
         constant: i64,
-        equal: bool,
+        test: Test,
         budget: Budget,
     ) -> Result<Dfa> {
         let mut inputs = BTreeSet::from([0]);
@@ -176,15 +178,20 @@ impl Numerals {
                 return Err(CheckError::OutOfMemory);
             }
             let after = |input: &i64| match (a * p + q + input, b * p) {
+                (p, q) if let Test::Multiple(modulus) = test => {
+                    vec![p.rem_euclid(modulus), q.rem_euclid(modulus)]
+                }
                 (p, q) if p >= m && q >= b * m => vec![m, b * m],
                 (p, q) if p <= -m && q <= -b * m => vec![-m, -b * m],
                 (p, q) => vec![p, q],
             };
             let total = p + q * before + constant;
-            Ok((
-                total == 0 || total < 0 && !equal,
-                inputs.iter().map(after).collect(),
-            ))
+            let passes = match test {
+                Test::Zero => total == 0,
+                Test::AtMostZero => total <= 0,
+                Test::Multiple(modulus) => total % modulus == 0,
+            };
+            Ok((passes, inputs.iter().map(after).collect()))
         })
     }
 }

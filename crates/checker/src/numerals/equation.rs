@@ -243,15 +243,13 @@ impl<'a, 'b> Equation<'a, 'b> {
             self.never_unsolved(Node::and([is_p.clone(), stuck.clone()]))?;
         }
         let wins = Node::or([stuck, self.some_reaches(steps, None)?]);
-        let mut unsolved = Node::and([is_p.not(), wins.not()]);
-        if let Some(multiples) = self.solutions[self.index].multiples {
-            let decider = &mut self.lowering.decider;
-            let (solved, here) = (&self.solved, &self.here);
-            let (broken, won) = modular::moves(decider, solved, here, multiples, wins)?;
-            self.never_unsolved(broken)?;
-            unsolved = Node::and([unsolved, won.not()]);
-        }
-        self.never_unsolved(unsolved)
+        let Some(multiples) = self.solutions[self.index].multiples else {
+            return self.never_unsolved(Node::and([is_p.not(), wins.not()]));
+        };
+        let decider = &mut self.lowering.decider;
+        let (broken, open) = modular::moves(decider, &self.solved, &self.here, multiples, wins)?;
+        self.never_unsolved(broken)?;
+        self.never_unsolved(open)
     }
 
     fn check_values(&mut self, steps: &[Step]) -> Checked<()> {

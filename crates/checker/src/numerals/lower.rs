@@ -7,9 +7,11 @@
 use num_integer::gcd;
 
 use super::decide::Decider;
-use super::node::{Form, Node, Relation, Var};
+use super::node::{Form, Node, Relation, Test, Var};
 use crate::claim::{Bits, Formula, Game, Numerals, Position, Quadratic, Question, Sequence, Term};
 use crate::refusal::{Checked, out_of_reach};
+
+const MAX_MODULUS: i128 = 1 << 24;
 
 /// A solution, as relations on the arguments of its rule.
 #[derive(Clone)]
@@ -89,6 +91,9 @@ impl Lowering<'_> {
         self.decider.budget.take(1024)?;
         let mut needs = Needs::default();
         let node = match formula {
+            Formula::Eq(Term::Mod(t, c), Term::Int(r)) if (0..*c).contains(r) => {
+                multiple(self.term(t, scope, &mut needs)?.shifted(-r)?, (*c).into())?
+            }
             Formula::Eq(s, t) | Formula::Le(s, t) | Formula::Lt(s, t) => {
                 let (s, t) = (
                     self.term(s, scope, &mut needs)?,
@@ -108,7 +113,7 @@ impl Lowering<'_> {
                 if !s.coefficients.is_empty() {
                     out_of_reach!("automata cannot follow `{formula}`: the divisor varies");
                 }
-                self.multiple(&t, s.constant.abs())?
+                multiple(t, s.constant.abs())?
             }
             Formula::Not(inner) => return Ok(negation(self.formula(inner, scope)?)),
             Formula::And(parts) => return self.all(parts, true, scope),
@@ -201,7 +206,7 @@ impl Lowering<'_> {
                     .term(t, scope, &mut inner)?
                     .plus(-1, &Form::var(result))?;
                 let small = Node::less(&Form::var(result), &Form::int(*c))?;
-                Node::and([self.multiple(&rest, (*c).into())?, small])
+                Node::and([multiple(rest, (*c).into())?, small])
             }
             Term::Bits(operation, s, t) => {
                 let s = self.natural(s, scope, &mut inner)?;
@@ -301,20 +306,6 @@ impl Lowering<'_> {
         let below = Form::var(vars[1]);
         let unique = Node::or([Node::equal(&above, &zero)?, Node::equal(&below, &zero)?]);
         Ok((vars, above.plus(-1, &below)?, unique))
-    }
-
-    /// `form` is a multiple of `modulus`. That does not change when a multiple is added to a coefficient.
-    fn multiple(&mut self, form: &Form, modulus: i128) -> Checked<Node> {
-        if modulus == 0 {
-            return Ok(Node::equal(form, &Form::int(0))?);
-        }
-        let mut reduced = Form::int(form.constant.rem_euclid(modulus));
-        for (&var, c) in &form.coefficients {
-            reduced = reduced.plus(c.rem_euclid(modulus), &Form::var(var))?;
-        }
-        let quotient = self.decider.fresh();
-        let equal = Node::equal(&reduced, &Form::var(quotient).times(modulus)?)?;
-        Ok(Node::exists(vec![quotient], equal))
     }
 
     fn quotient(
@@ -487,6 +478,16 @@ impl Lowering<'_> {
             ),
         }
     }
+}
+
+/// `form` is a multiple of `modulus`, which is not negative.
+fn multiple(form: Form, modulus: i128) -> Checked<Node> {
+    let test = match modulus {
+        0 => Test::Zero,
+        ..=MAX_MODULUS => Test::Multiple(modulus as i64),
+        _ => out_of_reach!("automata follow moduli only up to {MAX_MODULUS}"),
+    };
+    Ok(Node::linear(form, test)?)
 }
 
 fn negation(truth: Truth) -> Truth {

@@ -14,8 +14,8 @@ use super::lower::Solved;
 use super::node::{Form, Node, Relation, Var};
 use crate::refusal::Checked;
 
-/// Two nodes on `here`, which is m and the heaps: where the first half fails, and where such a move
-/// is known to win. `wins` is where a Nim move wins, or in misère play there is no move.
+/// Where the first half fails, and where the second does. `here` is m and the heaps, and `wins` is
+/// where a Nim move wins, or in misère play there is no move.
 pub fn moves(
     decider: &mut Decider,
     solved: &Solved,
@@ -52,7 +52,7 @@ pub fn moves(
         None => below = shapes,
         Some(_) => sums = Node::truth(true),
     }
-    let mut won = Vec::new();
+    let mut open = vec![solved.domain.at(here), is_p.not(), wins.not()];
     for &heap in heaps {
         let (high, low) = (Form::var(heap), Form::var(other));
         below = Node::exists(
@@ -60,21 +60,31 @@ pub fn moves(
             Node::and([Node::at_most(&low, &high)?, replacing(&below, heap)]),
         );
         let less_m = Node::equal(&low.plus(1, &m)?, &high)?;
-        won.push(Node::exists(
-            vec![other],
-            Node::and([less_m, replacing(&wins, heap).not()]),
-        ));
+        open.push(
+            Node::exists(
+                vec![other],
+                Node::and([less_m, replacing(&wins, heap).not()]),
+            )
+            .not(),
+        );
     }
     let below = Node::and([below, sums]);
     let taken = sum.plus(-1, &Form::var(total))?;
     let mut totals = vec![Node::less(&m.times(multiples)?, &taken)?];
+    // What is still open stays one automaton, which soon has few states.
+    let whole = |node: Node| {
+        Relation {
+            parameters: here.into(),
+            node,
+        }
+        .at(here)
+    };
+    let mut open = whole(Node::and(open));
     for j in 1..=multiples {
         let exactly = Node::equal(&taken, &m.times(j)?)?;
-        won.push(Node::exists(
-            vec![total],
-            Node::and([below.clone(), exactly.clone()]),
-        ));
+        let won = Node::exists(vec![total], Node::and([below.clone(), exactly.clone()]));
+        open = whole(Node::and([open, won.not()]));
         totals.push(exactly);
     }
-    Ok((Node::and([is_p, below, Node::or(totals)]), Node::or(won)))
+    Ok((Node::and([is_p, below, Node::or(totals)]), open))
 }

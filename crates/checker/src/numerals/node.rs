@@ -93,11 +93,17 @@ impl Atom {
     }
 }
 
+/// What is said of a linear form.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Test {
+    Zero,
+    AtMostZero,
+    /// It is a multiple of this number, which is positive.
+    Multiple(i64),
+}
+
 pub enum Kind {
-    /// The form is 0.
-    Zero(Form),
-    /// The form is at most 0.
-    AtMostZero(Form),
+    Linear(Form, Test),
     Atom(Atom),
     Not(Node),
     And(Vec<Node>),
@@ -119,9 +125,7 @@ struct Shared {
 impl Node {
     pub fn new(kind: Kind) -> Self {
         let free = match &kind {
-            Kind::Zero(form) | Kind::AtMostZero(form) => {
-                form.coefficients.keys().copied().collect()
-            }
+            Kind::Linear(form, _) => form.coefficients.keys().copied().collect(),
             Kind::Atom(atom) => atom.weights.iter().map(|&(var, _)| var).collect(),
             Kind::Not(node) => node.free().clone(),
             Kind::And(nodes) => nodes.iter().flat_map(Self::free).copied().collect(),
@@ -203,23 +207,25 @@ impl Node {
         Self::new(Kind::Exists(vars, node))
     }
 
-    pub fn equal(left: &Form, right: &Form) -> Result<Self> {
-        let form = left.plus(-1, right)?;
-        Ok(match form.coefficients.is_empty() {
-            true => Self::truth(form.constant == 0),
-            false => Self::new(Kind::Zero(form)),
+    pub fn linear(form: Form, test: Test) -> Result<Self> {
+        let constant = form.coefficients.is_empty();
+        Ok(match test {
+            Test::Zero if constant => Self::truth(form.constant == 0),
+            Test::Multiple(modulus) if constant => {
+                Self::truth(form.constant % i128::from(modulus) == 0)
+            }
+            Test::AtMostZero if form.times(-1)?.never_negative() => Self::truth(true),
+            Test::AtMostZero if form.shifted(-1)?.never_negative() => Self::truth(false),
+            _ => Self::new(Kind::Linear(form, test)),
         })
     }
 
+    pub fn equal(left: &Form, right: &Form) -> Result<Self> {
+        Self::linear(left.plus(-1, right)?, Test::Zero)
+    }
+
     pub fn at_most(left: &Form, right: &Form) -> Result<Self> {
-        let form = left.plus(-1, right)?;
-        Ok(if form.times(-1)?.never_negative() {
-            Self::truth(true)
-        } else if form.shifted(-1)?.never_negative() {
-            Self::truth(false)
-        } else {
-            Self::new(Kind::AtMostZero(form))
-        })
+        Self::linear(left.plus(-1, right)?, Test::AtMostZero)
     }
 
     pub fn less(left: &Form, right: &Form) -> Result<Self> {
