@@ -188,11 +188,11 @@ impl Sheet {
             Err(Some(why)) => return Ok(Layout::Undecided(why)),
             Err(None) => return Ok(Layout::TooLarge),
         };
-        unsolved.check(export)?;
         let (mut table, mut fits) = (Table::for_rows_of(&unsolved, budget), Ok(()));
         if table.is_cut() {
             return Ok(Layout::Undecided(Undecided::Memory));
         }
+        unsolved.check(export)?;
         let is_a_sequence = matches!(export, Export::BFile | Export::RenumberedBFile);
         let report = session.tabulate(&self.conjecture, |row| {
             table.push(row);

@@ -5,7 +5,7 @@ use modnim_conjecture::{Conjecture, Diagnostic, Report, Statement};
 use modnim_snapshot::snapshot::Snapshot;
 use modnim_table::table::Table;
 use modnim_table::table::svg::sparkline;
-use modnim_text::theorem::{Conclusion, Theorem};
+use modnim_text::theorem::{Conclusion, Math, Theorem};
 use modnim_text::verdict::{one_line, quoted};
 
 use super::figure;
@@ -13,6 +13,9 @@ use super::index::{Entry, Family, status_name};
 use super::prose::{math, paragraphs};
 use super::standing::Standing;
 use crate::results::conclusion;
+
+/// The most characters of rules and definitions that the index shows with a claim.
+const LONGEST_TERMS: usize = 240;
 
 /// What is known of one conjecture file.
 #[derive(Clone, Copy)]
@@ -124,6 +127,12 @@ impl<'a> Claim<'a> {
             p.head { a href=(path) { (self.title()) } " " span.badges { (self.badges()) } }
             @if let Some(theorem) = theorem {
                 " " p.gist { (math(&theorem.claim)) }
+                @let terms = Math::joined(theorem.setting.iter().cloned().chain(theorem.defining_sentence()), " ");
+                @match terms.to_string().chars().count() {
+                    0 => {}
+                    ..=LONGEST_TERMS => { " " p.aside { (math(&terms)) } }
+                    _ => { " " p.aside { "Its page defines the terms." } }
+                }
                 @if self.standing() != Standing::Proved { " " p.aside { (math(&theorem.finding)) } }
                 @for remark in &theorem.remarks { " " p.aside { (math(remark)) } }
                 div.foot {
@@ -142,6 +151,7 @@ impl<'a> Claim<'a> {
             status: theorem.and_then(|theorem| theorem.status),
             source: theorem.and_then(|theorem| theorem.source.clone()),
             standing: self.standing(),
+            unbounded: (self.stated.iter().flat_map(|(it, _)| &it.prove)).flat_map(|names| names.split(',')).count(),
             words: one_line(
                 &Vec::from_iter(words.chain(unseen.flatten().map(String::as_str))).join(" "),
             ),

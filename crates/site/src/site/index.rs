@@ -1,5 +1,6 @@
 //! The front page: the main results, and then every claim, by its game.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use maud::{Markup, PreEscaped, html};
@@ -62,6 +63,8 @@ pub(super) struct Entry {
     pub(super) status: Option<Status>,
     pub(super) source: Option<String>,
     pub(super) standing: Standing,
+    /// How many parameters its `prove` names.
+    pub(super) unbounded: usize,
     /// What a search finds it by, besides what it shows.
     pub(super) words: String,
     pub(super) markup: Markup,
@@ -89,30 +92,18 @@ fn work<'a>(source: &'a str, sources: &BTreeSet<&'a str>) -> &'a str {
     sources.iter().find(starts).unwrap_or(&source)
 }
 
-/// What settles a published conjecture or refutes a published theorem, then a proof for each game.
-fn main_results<'a>(entries: &'a [Entry], games: &[Vec<&'a Entry>]) -> Vec<&'a Entry> {
-    let with = |status, standing| {
-        let is_such =
-            move |entry: &&Entry| (entry.status, entry.standing) == (Some(status), standing);
-        entries.iter().filter(is_such)
-    };
-    let mut main = Vec::from_iter(
-        with(Status::Conjecture, Standing::Proved)
-            .chain(with(Status::Conjecture, Standing::Fails))
-            .chain(with(Status::Theorem, Standing::Fails)),
-    );
+/// The published conjectures that are proved, and then the broadest proof about each other game.
+fn main_results<'a>(games: &[Vec<&'a Entry>]) -> Vec<&'a Entry> {
+    let (mut settled, mut others) = (Vec::new(), Vec::new());
     for game in games {
-        let proved = game
-            .iter()
-            .filter(|entry| entry.standing == Standing::Proved);
-        let is_shown =
-            |entry: &&Entry| entry.standing == Standing::Proved && entry.family == game[0].family;
-        if !main.iter().any(is_shown) {
-            main.extend(proved.min_by_key(|entry| entry.status != Some(Status::Theorem)));
+        let proved = (game.iter().copied()).filter(|entry| entry.standing == Standing::Proved);
+        let before = settled.len();
+        settled.extend((proved.clone()).filter(|entry| entry.status == Some(Status::Conjecture)));
+        if settled.len() == before {
+            others.extend(proved.min_by_key(|entry| Reverse(entry.unbounded)));
         }
     }
-    main.truncate(MOST_MAIN_RESULTS);
-    main
+    settled.into_iter().chain(others).take(MOST_MAIN_RESULTS).collect()
 }
 
 /// The entries of each game by their verdicts, with the game that has the most first.
@@ -124,7 +115,7 @@ fn by_game(entries: &[Entry]) -> Vec<Vec<&Entry>> {
     games.sort_by_key(|game| {
         (
             game[0].family == Family::default(),
-            std::cmp::Reverse(game.len()),
+            Reverse(game.len()),
         )
     });
     games
@@ -145,7 +136,7 @@ pub(super) fn body(entries: &[Entry], atlas: Option<Markup>) -> Markup {
     let standings = BTreeSet::from_iter(entries.iter().map(|entry| entry.standing));
     let sources = BTreeSet::from_iter(entries.iter().filter_map(|entry| entry.source.as_deref()));
     let works = BTreeSet::from_iter(sources.iter().map(|source| work(source, &sources)));
-    let main = main_results(entries, &games);
+    let main = main_results(&games);
     html! {
         header {
             h1 { (TITLE) }

@@ -1,6 +1,6 @@
 //! Mathematics and users' words, set in type.
 
-use maud::{Markup, html};
+use maud::{Markup, PreEscaped, html};
 use modnim_text::theorem::{Math, Piece};
 use modnim_text::verdict::one_line;
 
@@ -11,12 +11,17 @@ pub(super) fn math(math: &Math) -> Markup {
                 Piece::Words(text) | Piece::Number(text) | Piece::Name(text) => (text),
                 Piece::Variable(name) => var { (name) },
                 Piece::Sign(sign) => (sign.text.replace("mod ", "mod\u{a0}")),
-                Piece::Above(script) => sup { (self::math(script)) },
-                Piece::Below(script) => sub { (self::math(script)) },
+                Piece::Above(script) => sup { (unbroken(script)) },
+                Piece::Below(script) => sub { (unbroken(script)) },
                 Piece::Typed(typed) => code { (typed) },
             }
         }
     }
+}
+
+/// A script stays on one line if it can. Its tags have no attributes, and so no spaces.
+fn unbroken(script: &Math) -> Markup {
+    PreEscaped(math(script).0.replace(' ', "\u{a0}"))
 }
 
 /// Free text. A blank line starts a paragraph, a line that starts with `- ` an item, and backticks

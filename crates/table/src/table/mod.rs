@@ -288,7 +288,10 @@ impl<'a> Table<'a> {
 
     /// The table, written out.
     pub fn export(&self, export: Export) -> Result<String, Diagnostic> {
-        self.check(export)?;
+        // Checking a picture is most of the work of drawing it, and drawing checks it too.
+        if export != Export::Svg || !self.columns.is_empty() {
+            self.check(export)?;
+        }
         Ok(match export {
             Export::Text { width } => text::write(self, width),
             Export::Markdown => markdown::write(self),

@@ -132,7 +132,7 @@ impl Figure {
             return Some(Figure::of_strip(table, cells));
         };
         let size = if table.has_only_outcomes() {
-            [8, 100, 140]
+            [8, 128, 140]
         } else {
             [6, 40, 40]
         };
@@ -200,17 +200,23 @@ fn legend(
 }
 
 pub(super) fn check(table: &Table) -> Result<(), Diagnostic> {
-    let (message, hint) = match grid::places(table) {
-        Some(places) => return grid::slices(&places).map(drop),
-        None if table.conjecture.parameters().is_empty() => (
+    match grid::places(table) {
+        Some(places) => grid::slices(&places).map(drop),
+        None => check_strip(table),
+    }
+}
+
+fn check_strip(table: &Table) -> Result<(), Diagnostic> {
+    let (message, hint) = match table.cells.len() {
+        _ if table.conjecture.parameters().is_empty() => (
             "a picture of a table needs a parameter".to_owned(),
             "add a `--range`; `modnim solve GAME --format svg` draws one game",
         ),
-        None if table.cells.len() > LONGEST_STRIP => (
+        points if points > LONGEST_STRIP => (
             format!("a picture of one parameter takes at most {LONGEST_STRIP} points"),
             "narrow the range, or use `--format csv`, which has no limit",
         ),
-        None => return Ok(()),
+        _ => return Ok(()),
     };
     Err(Diagnostic::new(message).with_hint(hint))
 }
@@ -218,7 +224,7 @@ pub(super) fn check(table: &Table) -> Result<(), Diagnostic> {
 pub(super) fn write(table: &Table) -> Result<String, Diagnostic> {
     let figure = match grid::places(table) {
         Some(places) => Figure::of_slices(table, &grid::slices(&places)?, LEFT_OUT),
-        None => Figure::of_strip(table, &table.cells),
+        None => check_strip(table).map(|()| Figure::of_strip(table, &table.cells))?,
     };
     let shelf = if table.conjecture.parameters().len() == 1 && !table.on_heaps {
         0
