@@ -234,8 +234,11 @@ impl<'a> Setter<'a> {
     /// `value` or a defined constant in this text may depend on.
     pub(super) fn bind(&mut self, name: &str) -> Math {
         let program = self.program;
-        let may_depend = |(token, _): &(Token, usize)| match token {
-            Token::Name(other) if RESERVED.contains(&&**other) => self.subject.is_some(),
+        let may_depend = |pair: &[(Token, usize)]| match &pair[0].0 {
+            // With brackets, `P` and `grundy` name their own game.
+            Token::Name(other) if RESERVED.contains(&&**other) => {
+                self.subject.is_some() && pair[1].0 != Token::Open
+            }
             Token::Name(other) => program.definition(other).is_some_and(|index| {
                 let constant = &program.definitions[index];
                 let body = constant
@@ -247,7 +250,7 @@ impl<'a> Setter<'a> {
             }),
             _ => false,
         };
-        let math = match self.is_taken(name) && self.tokens.iter().any(may_depend) {
+        let math = match self.is_taken(name) && self.tokens.windows(2).any(may_depend) {
             true => row![Piece::Variable(name.to_owned()), sign("′", "{}'")],
             false => self.variable(name),
         };

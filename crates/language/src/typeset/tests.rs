@@ -106,6 +106,10 @@ fn expressions_read_as_in_a_book() {
             "all(n in 1..a: P or n > 1)",
             "for all 1 ≤ n′ ≤ a: Γ(1, a; n) is a P-position or n′ > 1",
         ),
+        (
+            "all(n in 1..a: P(nim(n)))",
+            "for all 1 ≤ n ≤ a: Nim(n) is a P-position",
+        ),
         ("1 +", "`1 +`"),
     ] {
         assert_eq!(set(&program, typed).to_string(), read, "{typed}");

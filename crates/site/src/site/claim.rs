@@ -151,7 +151,9 @@ impl<'a> Claim<'a> {
             status: theorem.and_then(|theorem| theorem.status),
             source: theorem.and_then(|theorem| theorem.source.clone()),
             standing: self.standing(),
-            unbounded: (self.stated.iter().flat_map(|(it, _)| &it.prove)).flat_map(|names| names.split(',')).count(),
+            unbounded: (self.stated.iter().flat_map(|(it, _)| &it.prove))
+                .flat_map(|names| names.split(','))
+                .count(),
             words: one_line(
                 &Vec::from_iter(words.chain(unseen.flatten().map(String::as_str))).join(" "),
             ),

@@ -103,7 +103,11 @@ fn main_results<'a>(games: &[Vec<&'a Entry>]) -> Vec<&'a Entry> {
             others.extend(proved.min_by_key(|entry| Reverse(entry.unbounded)));
         }
     }
-    settled.into_iter().chain(others).take(MOST_MAIN_RESULTS).collect()
+    settled
+        .into_iter()
+        .chain(others)
+        .take(MOST_MAIN_RESULTS)
+        .collect()
 }
 
 /// The entries of each game by their verdicts, with the game that has the most first.
@@ -112,12 +116,7 @@ fn by_game(entries: &[Entry]) -> Vec<Vec<&Entry>> {
     sorted.sort_by_key(|&entry| (&entry.family.title, entry.standing));
     let games = sorted.chunk_by(|a, b| a.family == b.family);
     let mut games = Vec::from_iter(games.map(<[_]>::to_vec));
-    games.sort_by_key(|game| {
-        (
-            game[0].family == Family::default(),
-            Reverse(game.len()),
-        )
-    });
+    games.sort_by_key(|game| (game[0].family == Family::default(), Reverse(game.len())));
     games
 }
 
