@@ -109,6 +109,10 @@ impl Publisher {
             conjecture,
             Some(&Conclusion::of(conjecture, &report)),
         )?;
+        if let Some(certificate) = report.certificate() {
+            let label = "The certificate, for modnim check-proof";
+            self.offer_bytes(place, label, "jsonl", certificate.as_bytes())?;
+        }
         self.add(place, Finding::Checked(&table, &report));
         Ok(Ok(report))
     }

@@ -81,7 +81,13 @@ fn each_verdict_has_its_words_and_its_exit_code() {
         ],
         &[],
     );
+    project.write(
+        "proof.jsonl",
+        download(&project, "proved", ".jsonl").unwrap(),
+    );
+    project.run(&["check-proof", "proof.jsonl"]).exits(0);
     add("holds", HOLDS, 0);
+    assert_eq!(download(&project, "holds", ".jsonl"), None);
     assert_says(
         &project,
         "claims/holds",
