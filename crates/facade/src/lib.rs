@@ -4,8 +4,10 @@
 
 pub mod diff;
 pub mod files;
+pub mod guess;
 pub mod limits;
 pub mod play;
+pub mod prove;
 pub mod solve;
 mod status;
 pub mod verify;

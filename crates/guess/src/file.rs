@@ -2,14 +2,65 @@
 
 use std::fmt::Write;
 
-use crate::claim::{among, claim};
+use modnim_conjecture::Statement;
+
+use crate::claim::{among, claim, joined};
 use crate::fit::stride;
 use crate::formula::Formula;
 use crate::pattern::Pattern;
 use crate::rows::{Basis, Row, Table};
 use crate::wrap;
 
-/// One way to write the file.
+/// What a guess adds to the statement of its table, or changes in it.
+pub(crate) struct Contents<'a> {
+    pub(crate) notes: Vec<String>,
+    pub(crate) hypothesis: Option<String>,
+    /// Each starts a line.
+    pub(crate) claims: Vec<String>,
+    pub(crate) prove: Vec<&'a str>,
+    pub(crate) ranges: Vec<(String, String)>,
+}
+
+impl Contents<'_> {
+    pub(crate) fn text(&self, table: &Statement) -> String {
+        let notes = multiline(&self.notes);
+        let mut text =
+            format!("#:schema ./schema.json\n\nstatus = \"computed\"\nnotes  = {notes}\n\n");
+        let claim = Vec::from_iter(self.claims.iter().flat_map(|claim| wrap::lines(claim)));
+        let prove = match self.prove[..] {
+            [] => None,
+            [only] => Some(quoted(only)),
+            _ => Some(format!(
+                "[{}]",
+                joined(self.prove.iter().map(|name| quoted(name)))
+            )),
+        };
+        let lines = [
+            ("game", table.game.as_deref().map(quoted)),
+            ("value", table.value.as_deref().map(quoted)),
+            ("where", self.hypothesis.as_deref().map(quoted)),
+            ("claim", Some(multiline(&claim))),
+            ("prove", prove),
+        ];
+        for (key, value) in lines
+            .into_iter()
+            .filter_map(|(key, value)| Some((key, value?)))
+        {
+            let _ = writeln!(text, "{key:6} = {value}");
+        }
+        let options = |options: &[String]| {
+            let lines = options
+                .iter()
+                .map(|option| format!("  {},\n", quoted(option)));
+            format!("[\n{}]", lines.collect::<String>())
+        };
+        text += &section("rules", &table.rules, |all| options(all));
+        text += &section("define", &table.definitions, |body| quoted(body));
+        text + &section("range", &self.ranges, |range| quoted(range))
+    }
+}
+
+/// One way to write the file for the patterns of some rows.
 #[derive(Clone, Copy)]
 pub(crate) struct Draft<'a> {
     pub(crate) table: Table<'a>,
@@ -26,11 +77,7 @@ impl Draft<'_> {
     /// The text of the file, if there is anything to claim.
     pub(crate) fn text(&self) -> Option<String> {
         let (table, statement) = (self.table, self.table.conjecture.statement());
-        let (key, expression, subject) = match (&statement.game, &statement.value) {
-            (Some(game), _) if table.conjecture.has_grundy_values() => ("game", game, "grundy"),
-            (Some(game), _) => ("game", game, "P"),
-            (_, value) => ("value", value.as_ref()?, "value"),
-        };
+        let subject = table.subject();
         let (mut notes, mut kept) = (Vec::new(), Vec::new());
         let mut claims: Vec<(String, Vec<&Row>)> = Vec::new();
         for row in self.rows {
@@ -71,30 +118,14 @@ impl Draft<'_> {
             (Some(own), Some(limit)) => Some(format!("({limit}) and ({own})")),
             (own, limit) => own.or(limit),
         };
-        let mut text = format!(
-            "#:schema ./schema.json\n\nstatus = \"computed\"\nnotes  = {}\n\n",
-            multiline(&notes)
-        );
-        let lines = [
-            (key, Some(quoted(expression))),
-            ("where", hypothesis.as_deref().map(quoted)),
-            (
-                "claim",
-                Some(multiline(&Vec::from_iter(
-                    claims.iter().flat_map(|claim| wrap::lines(claim)),
-                ))),
-            ),
-            ("prove", self.proves.then(|| quoted(table.name()))),
-        ];
-        for (key, value) in lines
-            .into_iter()
-            .filter_map(|(key, value)| Some((key, value?)))
-        {
-            let _ = writeln!(text, "{key:6} = {value}");
-        }
-        text += &section("define", &statement.definitions);
-        text += &section("range", &ranges);
-        Some(text)
+        let contents = Contents {
+            notes,
+            hypothesis,
+            claims,
+            prove: Vec::from_iter(self.proves.then(|| table.name())),
+            ranges,
+        };
+        Some(contents.text(statement))
     }
 
     /// The pattern of `row`, and a sentence on what it rests on.
@@ -119,8 +150,13 @@ impl Draft<'_> {
                 let (fitted, tested) = samples.split_at(fit.fitted);
                 let (fitted, tested, periods) =
                     (table.span(fitted), table.span(tested), fit.periods);
+                let proof = if self.proves {
+                    "then proved"
+                } else {
+                    "no proof"
+                };
                 let grounds = format!(
-                    "Fitted on {fitted} and tested on {tested}: {periods} periods seen, and no proof."
+                    "Fitted on {fitted} and tested on {tested}: {periods} periods seen, and {proof}."
                 );
                 (fit.pattern.clone(), grounds)
             }
@@ -186,7 +222,7 @@ fn shape(name: &str, pattern: &Pattern) -> String {
 }
 
 /// A table of the file, unless it is empty.
-fn section(header: &str, entries: &[(String, String)]) -> String {
+fn section<T>(header: &str, entries: &[(String, T)], written: impl Fn(&T) -> String) -> String {
     let mut text = String::new();
     for (name, meaning) in entries {
         if text.is_empty() {
@@ -194,7 +230,7 @@ fn section(header: &str, entries: &[(String, String)]) -> String {
         }
         let is_bare = name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
         let key = if is_bare { name.clone() } else { quoted(name) };
-        let _ = writeln!(text, "{key} = {}", quoted(meaning));
+        let _ = writeln!(text, "{key} = {}", written(meaning));
     }
     text
 }

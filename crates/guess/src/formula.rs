@@ -35,10 +35,12 @@ impl Formula {
         })
     }
 
-    /// `None` at an undecided point.
-    pub(crate) fn of(entry: &Entry) -> Option<Formula> {
+    /// `None` at an undecided point. A row may hold a Grundy value where only the outcome is asked.
+    pub(crate) fn of(entry: &Entry, is_outcome_asked: bool) -> Option<Formula> {
         Some(match entry {
-            Entry::Answer(Answer::Outcome(outcome)) => Formula::Truth(*outcome == Outcome::P),
+            Entry::Answer(answer) if is_outcome_asked => {
+                Formula::Truth(answer.outcome() == Outcome::P)
+            }
             Entry::Answer(Answer::Grundy(value)) => Formula::number((*value).into(), 1),
             Entry::Value(value) => {
                 let text = value.to_string();

@@ -1,14 +1,51 @@
 //! An eventually periodic description of one row of a table.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use modnim_checker::{Subject, Theorem};
+use modnim_checker::{Periodicity, Theorem};
 use num_integer::gcd;
 
 use crate::formula::{Formula, Sample};
 
 /// The most values that a theorem may take to state.
 const LONGEST_THEOREM: i128 = 20_000;
+
+/// Answers that are proved to repeat: a Grundy value, or 0 for P and 1 for N.
+pub(crate) struct Proved {
+    from: i128,
+    start: i128,
+    period: i128,
+    is_grundy: bool,
+    value: Box<dyn Fn(i64) -> Option<i128>>,
+}
+
+impl Proved {
+    pub(crate) fn by_theorem(theorem: Arc<Theorem>, is_grundy: bool) -> Proved {
+        Proved {
+            from: theorem.from().into(),
+            start: theorem.start().into(),
+            period: theorem.period().into(),
+            is_grundy,
+            value: Box::new(move |t| theorem.value(t).map(i128::from)),
+        }
+    }
+
+    /// From the heap `from` up, unless the answers grow.
+    pub(crate) fn by_window(
+        answers: Arc<Periodicity>,
+        from: i128,
+        is_grundy: bool,
+    ) -> Option<Proved> {
+        (answers.saltus() == 0).then(|| Proved {
+            from,
+            start: from.max(answers.preperiod().into()),
+            period: answers.period().into(),
+            is_grundy,
+            value: Box::new(move |t| answers.value(t.try_into().ok()?).try_into().ok()),
+        })
+    }
+}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Pattern {
@@ -25,18 +62,18 @@ pub(crate) struct Pattern {
 
 impl Pattern {
     /// What `theorem` says of its first value and those `stride` apart, if it covers them all.
-    pub(crate) fn proved(theorem: &Theorem, stride: i128) -> Option<Pattern> {
-        let (from, period) = (i128::from(theorem.from()), i128::from(theorem.period()));
-        let before = (i128::from(theorem.start()) - from + stride - 1) / stride;
+    pub(crate) fn proved(theorem: &Proved, stride: i128) -> Option<Pattern> {
+        let (from, period) = (theorem.from, theorem.period);
+        let before = (theorem.start - from + stride - 1) / stride;
         let cycle = period / gcd(period, stride);
         if before + cycle > LONGEST_THEOREM {
             return None;
         }
         let sample = |t: i128| {
-            let value = theorem.value(t.try_into().ok()?)?;
-            Some(match theorem.subject() {
-                Subject::Grundy(_) => (t, Formula::number(value.into(), 1)),
-                _ => (t, Formula::Truth(value == 0)),
+            let value = (theorem.value)(t.try_into().ok()?)?;
+            Some(match theorem.is_grundy {
+                true => (t, Formula::number(value, 1)),
+                false => (t, Formula::Truth(value == 0)),
             })
         };
         let samples = (0..before + 2 * cycle).map(|step| sample(from + step * stride));

@@ -2,15 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
-use std::sync::Arc;
 
-use modnim_checker::Theorem;
 use modnim_conjecture::{Conjecture, Datum, Diagnostic, Obstacle, Session};
 
 use crate::fit::Fit;
 use crate::formula::{Formula, Sample};
+use crate::pattern::Proved;
 
-const MOST_POINTS: usize = 100_000;
+pub(crate) const MOST_POINTS: usize = 100_000;
 const MOST_ROWS: usize = 500;
 
 /// The points that differ only in the parameter along which a pattern is sought.
@@ -24,7 +23,7 @@ pub(crate) struct Row {
 
 /// Where a row's claim comes from.
 pub(crate) enum Basis {
-    Theorem(Arc<Theorem>),
+    Theorem(Proved),
     Fit(Fit),
 }
 
@@ -43,6 +42,15 @@ impl<'a> Table<'a> {
             Some(axis) => Ok(Table { conjecture, axis }),
             None => Err(Diagnostic::new("a pattern needs a parameter to run along")
                 .with_hint("add a range, such as `--range n=1..100`")),
+        }
+    }
+
+    /// What a claim calls the entries: `P`, `grundy` or `value`.
+    pub(crate) fn subject(&self) -> &'static str {
+        match self.conjecture.statement().game {
+            Some(_) if self.conjecture.has_grundy_values() => "grundy",
+            Some(_) => "P",
+            None => "value",
         }
     }
 
@@ -108,7 +116,7 @@ impl<'a> Table<'a> {
             });
             match value
                 .integer()
-                .zip(Formula::of(found.entry))
+                .zip(Formula::of(found.entry, self.subject() == "P"))
                 .filter(|_| !*has_ended)
             {
                 Some((t, shown)) => row.samples.push((t.into(), shown)),

@@ -1,9 +1,11 @@
 use std::io::Read;
 use std::path::PathBuf;
 
-use modnim_checker::{CheckError, Limits, Theorem, check};
+use modnim_checker::{Certified, CheckError, Checker, Limits, Refusal, Theorem, check, version};
 use modnim_conjecture::Diagnostic;
+use modnim_facade::prove::periodicity;
 use modnim_report::json;
+use serde_json::json;
 
 use crate::exit::{Exit, Status};
 use crate::run::{Flags, Format};
@@ -13,7 +15,7 @@ use crate::terminal::{self, note, say};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  modnim check-proof steps-3-5.jsonl")]
 pub struct Arguments {
-    /// A file that `modnim prove --certificate` wrote
+    /// A file that `modnim prove --certificate` or `modnim verify --certificates` wrote
     file: PathBuf,
     /// The format of the output
     #[arg(long, value_enum, default_value_t)]
@@ -33,36 +35,59 @@ pub fn run(arguments: &Arguments, flags: &Flags) -> Exit {
         memory: budget.memory_left() - text.len(),
         stop: &|| budget.check().is_err(),
     };
-    let checked = if text.len() < room {
-        check(&text, &limits)
-    } else {
-        Err(CheckError::OutOfMemory)
+    let checked = match (text.len() < room).then(|| version(&text, &limits)) {
+        None => Err(CheckError::OutOfMemory.into()),
+        Some(Ok(2)) => Checker::default()
+            .check_claims(&text, &limits)
+            .map(Checked::Claims),
+        Some(_) => check(&text, &limits)
+            .map(|it| Checked::Theorem(it.into()))
+            .map_err(Refusal::from),
     };
+    match checked {
+        Ok(Checked::Theorem(theorem)) => print_theorem(&theorem, arguments.format),
+        Ok(Checked::Claims(claims)) => {
+            for (place, claim) in claims.iter().enumerate() {
+                match arguments.format {
+                    Format::Json => {
+                        say(json!({ "verdict": "proved", "statement": claim.to_string() }))?
+                    }
+                    Format::Text => say(format_args!(
+                        "{}{claim}",
+                        if place == 0 { "" } else { "\n" }
+                    ))?,
+                }
+            }
+            Ok(Status::Success)
+        }
+        Err(Refusal::Check(why @ (CheckError::Stopped | CheckError::OutOfMemory))) => {
+            let why = (budget.check()).map_or_else(|why| why.to_string(), |()| why.to_string());
+            note(format_args!("undecided: {why}"));
+            Ok(Status::Undecided)
+        }
+        Err(refusal) => {
+            terminal::error(&Diagnostic::new(format!("{name}: {refusal}")));
+            Ok(match refusal {
+                Refusal::Check(error) if !matches!(error, CheckError::Wrong { .. }) => {
+                    Status::BadInput
+                }
+                _ => Status::Unexpected,
+            })
+        }
+    }
+}
 
-    let gap = checked
-        .as_ref()
-        .is_ok_and(has_gap)
-        .then_some("the certificate leaves some values open");
-    match (checked, arguments.format) {
-        (Ok(theorem), Format::Text) => say(format_args!("{theorem}\n{}", periodicity(&theorem)))?,
-        (Ok(theorem), Format::Json) => say(json::theorem(Some(&theorem), gap))?,
-        (Err(why @ (CheckError::Stopped | CheckError::OutOfMemory)), _) => {
-            note(format_args!(
-                "undecided: {}",
-                budget
-                    .check()
-                    .map_or_else(|why| why.to_string(), |()| why.to_string())
-            ));
-            return Ok(Status::Undecided);
-        }
-        (Err(error), _) => {
-            terminal::error(&Diagnostic::new(format!("{name}: {error}")));
-            return Ok(if matches!(error, CheckError::Wrong { .. }) {
-                Status::Unexpected
-            } else {
-                Status::BadInput
-            });
-        }
+/// What a certificate of version 1 proves, or one of version 2.
+enum Checked {
+    Theorem(Box<Theorem>),
+    Claims(Vec<Certified>),
+}
+
+fn print_theorem(theorem: &Theorem, format: Format) -> Exit {
+    let gap = has_gap(theorem).then_some("the certificate leaves some values open");
+    match format {
+        Format::Text => say(format_args!("{theorem}\n{}", periodicity(theorem)))?,
+        Format::Json => say(json::theorem(Some(theorem), gap))?,
     }
     if let Some(gap) = gap {
         note(format_args!("undecided: {gap}"));
@@ -76,12 +101,4 @@ fn has_gap(theorem: &Theorem) -> bool {
         .start()
         .saturating_add_unsigned(theorem.period() - 1);
     (theorem.from()..=end).any(|t| theorem.value(t).is_none())
-}
-
-pub fn periodicity(theorem: &Theorem) -> String {
-    format!(
-        "The least period is {}, from {} on.",
-        theorem.period(),
-        theorem.start()
-    )
 }

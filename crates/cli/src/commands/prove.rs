@@ -1,22 +1,37 @@
 use std::path::PathBuf;
 
 use modnim_conjecture::Diagnostic;
-use modnim_report::json;
+use modnim_facade::prove::{Wanted, prove};
 
 use crate::exit::{Exit, Status};
 use crate::files;
-use crate::run::{Flags, Format};
+use crate::run::{Flags, RulesFile};
 use crate::terminal::{note, say};
 
-/// Settle a family of Kotzig's Nim for every value of its one parameter
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    #[default]
+    Text,
+    Json,
+    Latex,
+}
+
+/// Settle a family of games for all values of its parameters
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  modnim prove 'Γ(3,5;n)' --certificate steps-3-5.jsonl")]
+#[command(
+    after_help = "Examples:\n  modnim prove 'Γ(3,5;n)' --certificate steps-3-5.jsonl\n  modnim prove 'wythoff(x,y)' --explain"
+)]
 pub struct Arguments {
-    /// A family, such as 'Γ(3,5;n)', 'Γ(1,a;3a+1)' or 'misere(Γ(2,n-1;n))'
+    /// A family, such as 'Γ(1,a;3a+1)', 'octal(0.77;n)' or 'misere(nim(a,b,c))'
     game: String,
+    #[command(flatten)]
+    rules: RulesFile,
     /// Settle its Grundy values
     #[arg(long)]
     grundy: bool,
+    /// Add the argument in words
+    #[arg(long)]
+    explain: bool,
     /// Write the proof to this file, for check-proof
     #[arg(long, value_name = "FILE")]
     certificate: Option<PathBuf>,
@@ -26,10 +41,15 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, flags: &Flags) -> Exit {
-    let proofs = flags
-        .unsharded()?
-        .with_session(|session| Ok(session.prove(&arguments.game, arguments.grundy)?))?;
-    if arguments.certificate.is_some() && proofs.len() > 1 {
+    let mut wanted = Wanted::default();
+    (wanted.grundy, wanted.explain) = (arguments.grundy, arguments.explain);
+    wanted.latex = arguments.format == Format::Latex;
+    let rules = arguments.rules.read()?;
+    let results = flags.unsharded()?.with_session(|session| {
+        session.use_rules(rules);
+        Ok(prove(session, &arguments.game, wanted)?)
+    })?;
+    if arguments.certificate.is_some() && results.len() > 1 {
         return Err(
             Diagnostic::new("`±` makes two families, and a certificate is for one")
                 .with_hint("write `+` or `-`")
@@ -37,27 +57,30 @@ pub fn run(arguments: &Arguments, flags: &Flags) -> Exit {
         );
     }
     let mut status = Status::Success;
-    for proof in proofs {
-        let gap = proof.as_ref().map_or_else(
-            |why| Some(why.clone()),
-            |proof| proof.gap.as_ref().map(ToString::to_string),
-        );
-        let theorem = proof.as_ref().ok().map(|proof| &*proof.theorem);
-        match (arguments.format, theorem) {
-            (Format::Json, _) => say(json::theorem(theorem, gap.as_deref()))?,
-            (Format::Text, Some(theorem)) => say(format_args!(
-                "{theorem}\n{}",
-                super::check_proof::periodicity(theorem)
-            ))?,
-            (Format::Text, None) => {}
+    for result in &results {
+        let output = match arguments.format {
+            Format::Text => result.to_string(),
+            Format::Json => result.json().to_string(),
+            Format::Latex => result.latex().unwrap_or_default(),
+        };
+        if !output.is_empty() {
+            say(output.trim_end())?;
         }
-        if let Some(gap) = gap {
+        if let Some(gap) = result.gap() {
             note(format_args!("undecided: {gap}"));
             status = Status::Undecided;
         }
-        if let (Some(path), Ok(proof)) = (&arguments.certificate, &proof) {
-            files::write(path, &proof.certificate)?;
+        if let Some((path, certificate)) = arguments.certificate.as_ref().zip(result.certificate())
+        {
+            files::write(path, &certificate)?;
         }
+    }
+    if wanted.latex && status == Status::Success && results[0].latex().is_none() {
+        note(format_args!(
+            "there is no formula to typeset. {}",
+            results[0]
+        ));
+        return Ok(Status::Undecided);
     }
     Ok(status)
 }

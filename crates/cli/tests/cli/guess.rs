@@ -75,10 +75,10 @@ fn a_fit_says_what_it_rests_on() {
     guess("p_count(m, 2)", "--range m=2..80_by_4", "holds")
         .exits(0)
         .prints("value == 3m/2");
-    guess("modular_nim(4; 2, a)", "--range a=0..60 --grundy", "holds")
+    guess("modular_nim(4; 2, a)", "--range a=0..60 --grundy", "proved")
         .exits(0)
         .prints("then a - 3");
-    guess("\\gcd(σ,\n4)", "--range σ=1..40", "holds").exits(0);
+    guess("\\gcd(σ,\n4)", "--range σ=1..40", "proved").exits(0);
 }
 
 #[test]
@@ -99,7 +99,7 @@ fn a_row_with_no_pattern_is_left_out() {
     guess(
         "n^k",
         "--range k=0..2 --range n=1..30 --where n>1_or_k>0",
-        "holds",
+        "proved",
     )
     .exits(3)
     .prints("where  = \"(k in {0, 1}) and (n>1 or k>0)\"")
@@ -131,13 +131,13 @@ fn what_has_no_rows_is_refused() {
     guess("Γ(1,2;7)", "--grundy", "")
         .exits(2)
         .notes("needs a parameter");
-    guess("nim(h)", "--range h=heaps(2,0..3)", "")
+    guess("n", "--range n=[1/2,1]", "")
         .exits(2)
-        .notes("h=[0,0] is not an integer");
+        .notes("n=1/2 is not an integer");
     guess("n", "--range n=1..10^18", "")
         .exits(2)
         .notes("at most 100000 points");
-    guess("n", "--range a=1..900 --range n=1..2", "")
+    guess("is_prime(a+n)", "--range a=1..900 --range n=1..2", "")
         .exits(2)
         .notes("at most 500 rows");
 }
@@ -156,4 +156,63 @@ fn a_file_gives_its_table_and_keeps_its_definitions() {
     assert!(run.stdout.starts_with("#:schema ./schema.json\n"));
     project.write("new.toml", &run.stdout);
     project.run(&["verify", "new.toml"]).exits(0);
+}
+
+#[test]
+#[rustfmt::skip]
+fn a_formula_in_several_parameters_is_found_and_proved() {
+    for (game, flags, claim) in [
+        ("nim(a, b)", "--range a=0..9 --range b=0..9", "P <=> a == b"),
+        ("nim(h)", "--range h=heaps(3,0..12)", "P <=> xor(h) == 0"),
+        ("nim(a, b)", "--range a=0..9 --range b=0..9 --grundy", "grundy == a xor b"),
+        ("wythoff(x, y)", "--range x=0..30 --range y=x..30", "P <=> x == floor((y - x) * phi)"),
+        ("circular_nim(2; h)", "--range h=tuples(4,0..3)", "P <=> h[1] == h[3] and h[2] == h[4]"),
+        ("modular_nim(m; h)", "--range m=1..7_by_2 --range h=heaps(3,0..2m)", "P <=> xor(h) == 0 and sum(h) < 2m"),
+    ] {
+        guess(game, flags, "proved").exits(0).prints(&format!("claim  = \"{claim}\""));
+    }
+    guess("p_count(m, 2)", "--range m=1..60", "holds").exits(0).prints("value == m(v2(m)/2 + 1)");
+}
+
+#[test]
+fn a_formula_that_fails_beyond_the_table_is_not_printed() {
+    let rules = "[rules]\n'g(a, b)' = ['g(a - k, b) for k in 1..a', 'g(a, b - k) for k in 1..b', 'g(0, 0) if a > 99']";
+    let arguments = [
+        "guess", "g(a, b)", "--rules", "g.toml", "--range", "a=0..7", "--range", "b=0..7",
+    ];
+    let run = Project::new()
+        .write("g.toml", rules)
+        .run(&arguments)
+        .exits(3);
+    assert_eq!(
+        run.notes("`P <=> a == b` fits the table, but is false at a=100 b=100")
+            .stdout,
+        ""
+    );
+}
+
+#[test]
+fn an_automaton_with_no_formula_is_told_of_and_drawn() {
+    let project = Project::new();
+    let arguments = [
+        "guess",
+        "modular_nim(4; h)",
+        "--range",
+        "h=heaps(3, 0..12)",
+        "--draw",
+        "a.dot",
+    ];
+    project
+        .run(&arguments)
+        .exits(3)
+        .notes("no short formula")
+        .notes("an automaton with");
+    assert!(project.read("a.dot").contains("[shape=doublecircle]"));
+}
+
+#[test]
+fn a_window_gives_what_no_short_table_shows() {
+    guess("octal(0.77; n)", "--range n=0..20 --grundy", "proved")
+        .exits(0)
+        .prints("Period 12 from n = 71, after 14 exceptions");
 }

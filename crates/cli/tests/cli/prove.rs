@@ -84,8 +84,8 @@ fn a_bound_name_is_not_a_parameter() {
         .exits(0)
         .prints("is P iff n ≡ 1 (mod 2) and n ∉ {9, 11, 17}.");
     prove(&["extended_nim(t: odd(t); n)"])
-        .exits(3)
-        .notes("only Kotzig's Nim");
+        .exits(0)
+        .prints("For all n ≥ 0");
     prove(&["Γ(1, 2; sum(n in 1..2: n))"])
         .exits(2)
         .notes("this has none");
@@ -109,9 +109,9 @@ fn what_is_out_of_reach_is_undecided_with_its_reason() {
         (&["Γ(1,a;9a+1)"], "too wide"),
         (&["Γ(4,7;n)", "--grundy"], "too wide"),
         (&["Γ(1,a;2a)"], "no unit multiplier"),
-        (&["Γ(1,2;n^2)"], "not eventually periodic"),
-        (&["nim(n)"], "only Kotzig's Nim"),
-        (&["modular_nim(3;n,n)"], "`modular_nim(3;n,n)`: proofs"),
+        (&["Γ(1,2;n^2)"], "`n^2`: a proof follows no power"),
+        (&["Γ(1,2;abs(n-5)+1)"], "linear in the parameter"),
+        (&["nim(a*b)"], "`a*b`: a proof cannot multiply"),
         (&["Γ(4,7;n)", "--timeout", "50ms"], "out of time"),
         (&["Γ(4,7;n)", "--memory", "8MiB"], "out of memory"),
     ] {
@@ -204,7 +204,7 @@ fn a_truncated_or_foreign_file_is_bad_input() {
     ] {
         check_proof(foreign, &[]).exits(2).notes("certificate");
     }
-    check_proof(altered(&certificate, "/0/version", json!(2)), &[])
+    check_proof(altered(&certificate, "/0/version", json!(3)), &[])
         .exits(2)
         .notes("version");
     Project::new()
@@ -238,5 +238,81 @@ fn a_check_that_is_cut_short_is_undecided() {
     ] {
         let run = check_proof(&certificate, &flags).exits(3).notes(reason);
         assert_eq!(run.stdout, "");
+    }
+}
+
+#[test]
+fn one_heap_has_its_least_period_start_and_saltus() {
+    for (arguments, fields) in [
+        (&["octal(0.77;n)", "--grundy"][..], json!([12, 71, 0])),
+        (&["all_but(2,7,9;n)", "--grundy"], json!([48, 0, 16])),
+        (&["subtraction(1,3,4;n)"], json!([7, 0, 0])),
+    ] {
+        let proved = &prove(&[arguments, &["--format", "json"]].concat())
+            .exits(0)
+            .json()[0];
+        assert_eq!(
+            json!(["period", "start", "saltus"].map(|name| &proved[name])),
+            fields
+        );
+    }
+    let proved = &prove(&["octal(0.77;n)", "--grundy", "--format", "json"]).json()[0];
+    assert_eq!(
+        proved["grundy_by_residue"],
+        json!([4, 1, 2, 8, 1, 4, 7, 2, 1, 8, 2, 7])
+    );
+}
+
+#[test]
+fn several_parameters_give_a_formula_or_else_an_automaton() {
+    prove(&["wythoff(x,y)"])
+        .exits(0)
+        .prints("P <=> min(x, y) == floor(abs(x - y) * phi)");
+    prove(&["modular_nim(4;a,b,c)"])
+        .exits(0)
+        .prints("an automaton with");
+}
+
+#[test]
+fn check_proof_prints_the_claim_and_the_rules_of_a_game_of_ones_own() {
+    let project = Project::new();
+    project.write(
+        "rules.toml",
+        "[rules]\n'two(a, b)' = ['two(a - k, b) for k in 1..a', 'two(a, b - k) for k in 1..b']",
+    );
+    let arguments = [
+        "prove",
+        "two(x,y)",
+        "--rules",
+        "rules.toml",
+        "--certificate",
+        "proof.jsonl",
+    ];
+    project.run(&arguments).exits(0).prints("P <=> x == y");
+    let certificate = project.read("proof.jsonl");
+    check_proof(&certificate, &[])
+        .exits(0)
+        .prints("P(two(x, y)) ⇔ x = y")
+        .prints("two(a − k, b)");
+    let other = altered(
+        &certificate,
+        "/1/claim/conclusion/iff/1/eq/1",
+        json!({"int": 0}),
+    );
+    assert_eq!(check_proof(other, &[]).exits(1).notes("false").stdout, "");
+}
+
+#[test]
+fn the_argument_is_explained_and_the_theorem_typeset() {
+    prove(&["Γ(1,a;3a+1)", "--explain"])
+        .exits(0)
+        .prints("Multiply the steps by the unit");
+    prove(&["nim(a,b)", "--explain"])
+        .exits(0)
+        .prints("so play ends");
+    for game in ["Γ(2,3;n)", "subtraction(1,3,4;n)", "nim(a,b)"] {
+        prove(&[game, "--format", "latex"])
+            .exits(0)
+            .prints("\\begin{theorem}");
     }
 }
