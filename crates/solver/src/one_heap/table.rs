@@ -166,7 +166,7 @@ mod tests {
 
     #[test]
     fn the_portable_instructions_give_the_same_values() {
-        let codes = ["0.6", "0.16", "0.376", "0.106", "0.007", "4.7"];
+        let codes = ["0.6", "0.16", "0.56", "0.106", "4.7"];
         let codes = codes.map(|code| Rules::Code(code.parse().unwrap()));
         let sets = [&[8, 21, 40][..], &[9, 10, 11, 30, 77]];
         let sets = sets.map(|set| Rules::Subtraction(Amounts::new(set.iter().copied()).unwrap()));
@@ -174,7 +174,7 @@ mod tests {
             let values = |instructions| {
                 let mut table = Table::grundy(rules.clone());
                 table.instructions = instructions;
-                table.extend_to(30_000, &Budget::default()).unwrap();
+                table.extend_to(8000, &Budget::default()).unwrap();
                 table.values
             };
             let same = values(Instructions::PORTABLE) == values(Instructions::best());

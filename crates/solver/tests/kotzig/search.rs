@@ -166,7 +166,7 @@ fn less_memory_gives_the_same_answer_or_none() {
     let game = game(&[1, 2, 3, 4, 5, 9], 16);
     let expected = game.reference(MISERE, &Budget::default());
     let solve = |kib: usize| game.solve(MISERE, &Budget::with_memory(kib << 10));
-    let answers: Vec<_> = on_threads(1, || (0..24).map(solve).collect());
+    let answers: Vec<_> = on_threads(1, || (0..40).map(solve).collect());
     let (refused, answered) = answers.split_at(answers.partition_point(Result::is_err));
     assert!(!refused.is_empty() && refused.iter().all(|a| *a == Err(Undecided::Memory)));
     assert!(!answered.is_empty() && answered.iter().all(|a| *a == expected));
@@ -199,12 +199,12 @@ proptest! {
         picks in vec(0..12usize, 0..6),
         question in 0..QUESTIONS.len(),
         threads in 1..4usize,
-        kib in 0..96usize,
+        kib in 0..200usize,
     ) {
         let (game, question) = (after(game(&steps, n), &picks), QUESTIONS[question]);
         let budget = Budget::with_memory(kib << 10);
         match on_threads(threads, || game.solve(question, &budget)) {
-            Err(why) => prop_assert!(why == Undecided::Memory && kib < 64),
+            Err(why) => prop_assert!(why == Undecided::Memory && kib < 128),
             answer => prop_assert_eq!(answer, game.reference(question, &Budget::default())),
         }
     }

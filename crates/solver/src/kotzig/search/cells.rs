@@ -68,6 +68,19 @@ impl<const W: usize> Cells<W> {
         }))
     }
 
+    /// The set as one word, on a board that needs no more.
+    pub fn as_word(self) -> Option<u64> {
+        (W == 1).then(|| self.0[0])
+    }
+
+    /// Mixes the set with `seed`. The high bits are the best.
+    pub fn hash(self, seed: u64) -> u64 {
+        let mix = |hash: u64, word: &u64| {
+            (hash.rotate_left(29) ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15)
+        };
+        mix(self.0.iter().fold(0, mix), &seed)
+    }
+
     /// The members that are below `64 * V`.
     pub fn resized<const V: usize>(self) -> Cells<V> {
         Cells(array::from_fn(|i| self.0.get(i).copied().unwrap_or(0)))

@@ -1,5 +1,7 @@
 //! The board as a directed graph, with an edge for each step from each vertex.
 
+use std::collections::BTreeSet;
+
 use super::cells::Cells;
 
 /// One vertex and its neighbours.
@@ -10,6 +12,8 @@ pub(super) struct Vertex<const W: usize> {
     pub predecessors: Cells<W>,
     /// The other vertices that can trade places with this one without changing any edge.
     pub twins: Cells<W>,
+    /// The cells that bear most on the choice of a move from here.
+    pub surroundings: Cells<W>,
 }
 
 pub(super) struct Graph<const W: usize> {
@@ -35,11 +39,13 @@ impl<const W: usize> Graph<W> {
         }
 
         let around = |v: usize, offsets: &[usize]| offsets.iter().map(|o| (v + o) % n).collect();
+        let surroundings = surroundings(&steps, n);
         let vertex = |v| Vertex {
             itself: around(v, &[0]),
             successors: around(v, &steps),
             predecessors: around(v, &one_back),
             twins: Cells::NONE,
+            surroundings: around(v, &surroundings),
         };
         let mut vertices: Vec<Vertex<W>> = (0..n).map(vertex).collect();
         let twins_of_zero: Vec<_> = (1..n)
@@ -62,6 +68,24 @@ impl<const W: usize> Graph<W> {
         n * (size_of::<Vertex<W>>() + 4 * size_of::<usize>())
     }
 
+    /// Whether different ways of a few moves often meet, as they do with short steps. Zones gain most there.
+    pub fn is_narrow(&self) -> bool {
+        // Where no two ways meet, two steps reach 20 cells in five moves, and three reach 19 in three.
+        let (moves, few) = match self.steps.len() {
+            2 => (5, 19),
+            _ => (3, 13),
+        };
+        let mut reached = self.vertices[0].successors;
+        for _ in 1..moves {
+            let inside = self
+                .vertices
+                .iter()
+                .filter(|vertex| vertex.itself.meets(reached));
+            reached = inside.fold(reached, |cells, vertex| cells | vertex.successors);
+        }
+        reached.len() <= few
+    }
+
     /// `vertex + offset` mod n, for two residues.
     pub fn add(&self, vertex: usize, offset: usize) -> usize {
         let sum = vertex + offset;
@@ -71,6 +95,29 @@ impl<const W: usize> Graph<W> {
     /// Where step number `step` leads from `vertex`.
     pub fn target(&self, vertex: usize, step: usize) -> usize {
         self.add(vertex, self.steps[step])
+    }
+}
+
+/// The cells that are one or two moves after vertex 0, and then those beside them, while they stay few.
+/// Only two steps have a use for them.
+fn surroundings(steps: &[usize], n: usize) -> Vec<usize> {
+    const FEW: usize = 17;
+    let moved = |cells: &[usize], sign: usize| {
+        let sums = cells
+            .iter()
+            .flat_map(|cell| steps.iter().map(move |step| (cell + sign * step) % n));
+        Vec::from_iter(BTreeSet::from_iter(sums))
+    };
+    if steps.len() != 2 {
+        return Vec::new();
+    }
+    let mut cells = [steps, &moved(steps, 1)].concat();
+    loop {
+        let wider = moved(&moved(&cells, n - 1), 1);
+        if wider.len() > FEW || wider.len() <= cells.len() {
+            return cells;
+        }
+        cells = wider;
     }
 }
 

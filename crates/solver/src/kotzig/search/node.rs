@@ -20,6 +20,8 @@ pub(super) struct Node<const W: usize, const M: usize> {
     pub position: Position<W, M>,
     /// The number of the step that led here, unless the move was on the heap.
     pub step: Option<u16>,
+    /// Whether another search is at work on it.
+    pub is_lent: bool,
     /// Where its deletions are on the trail.
     pub deletions: Range<usize>,
     /// A win, or else what the refutations so far depend on.

@@ -1,103 +1,78 @@
 //! Which move to try first. No order can change an answer.
+//!
+//! A habit gives a first choice. Where another step won instead, that is remembered for the situation. A search that
+//! repeats its choices reaches boards that fit its earlier zones.
+
+use super::cells::Cells;
 
 /// A way to choose the first move to try.
-#[derive(Clone, Copy)]
-pub(super) struct Habit {
-    reply: Reply,
-    /// The number of the step to try at the root.
-    opening: usize,
-    /// Whether a step that won after the first one failed takes its place.
-    learns: bool,
-    is_main: bool,
-}
-
-impl Habit {
-    /// When it has to share a thread, it takes one turn in this many rounds. With more than two
-    /// steps the habits seldom differ by much, so the main one has nearly every turn.
-    pub fn rounds(self, steps: usize) -> u64 {
-        match (self.is_main, steps) {
-            (true, _) => 1,
-            (false, ..=2) => 4,
-            (false, _) => 32,
-        }
-    }
-}
-
-#[derive(Clone, Copy)]
-enum Reply {
-    /// The step after the one the opponent just played. With two steps this is the diamond reply.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Habit {
+    /// Answer a step with the next one: with two steps, that is the diamond reply. A situation is the token's vertex
+    /// and the opponent's last step.
     Vary,
-    /// Always the least step.
+    /// The same, but a situation is the vertex and the state of the cells around it, and forcing moves do not go first.
+    Local,
+    /// As `Vary`, but always the least step.
     Least,
+    /// As `Vary`, but it opens with the second step and learns nothing.
+    Stubborn,
 }
 
-/// The first is best on the whole, but each of the others is far faster on some boards.
-pub(super) const HABITS: [Habit; 3] = [
-    Habit {
-        reply: Reply::Vary,
-        opening: 0,
-        learns: true,
-        is_main: true,
-    },
-    Habit {
-        reply: Reply::Least,
-        opening: 0,
-        learns: true,
-        is_main: false,
-    },
-    Habit {
-        reply: Reply::Vary,
-        opening: 1,
-        learns: false,
-        is_main: false,
-    },
-];
-
-/// Last steps are told apart modulo this, which keeps the order small when there are many.
-const LAST_STEPS: usize = 8;
-
-/// The player to move, the token's vertex and the opponent's last step.
+/// The player to move and what the habit looks at, hashed.
 #[derive(Clone, Copy)]
 pub(super) struct Situation(usize);
 
-/// The step to try first in each situation.
+/// A habit, and the steps that have won after its choice failed.
+#[derive(Clone)]
 pub(super) struct Order {
-    first: Vec<u16>,
-    learns: bool,
+    pub habit: Habit,
+    /// For each situation, the number of a step plus one, or zero. Its length is a power of two.
+    learnt: Vec<u16>,
 }
 
 impl Order {
-    pub fn new(habit: Habit, n: usize, steps: usize) -> Self {
-        let number = |step: usize| (step % steps.max(1)) as u16;
-        let replies: [u16; LAST_STEPS] = std::array::from_fn(|last| match habit.reply {
-            Reply::Vary => number(last + 1),
-            Reply::Least => 0,
-        });
-        let mut first = replies.repeat(2 * n + 1);
-        first[0] = number(habit.opening);
-        Order {
-            first,
-            learns: habit.learns,
-        }
+    pub fn new(habit: Habit, n: usize) -> Self {
+        let learnt = vec![0; Order::bytes(habit, n) / size_of::<u16>()];
+        Order { habit, learnt }
     }
 
-    /// Positions that no step led to, such as the root, share one situation.
-    pub fn situation(depth: usize, token: usize, last: Option<u16>) -> Situation {
-        let row = 1 + 2 * token + depth % 2;
-        Situation(last.map_or(0, |last| row * LAST_STEPS + usize::from(last) % LAST_STEPS))
+    pub fn bytes(habit: Habit, n: usize) -> usize {
+        let for_a_vertex = if habit == Habit::Local { 2 * n } else { 64 };
+        (for_a_vertex * n).next_power_of_two().min(1 << 17) * size_of::<u16>()
     }
 
-    pub fn first(&self, situation: Situation) -> usize {
-        self.first[situation.0].into()
+    /// `around` is the free cells among the token's surroundings.
+    #[inline(always)]
+    pub fn situation<const W: usize>(
+        &self,
+        side: usize,
+        token: usize,
+        last: Option<u16>,
+        around: Cells<W>,
+    ) -> Situation {
+        let place = 2 * token + side % 2;
+        let number = match self.habit {
+            Habit::Local => (around.hash(place as u64) >> 40) as usize,
+            _ => 32 * place + last.map_or(31, usize::from),
+        };
+        Situation(number & (self.learnt.len() - 1))
+    }
+
+    /// The step to try first, of `steps` in all, after the opponent's `last`.
+    #[inline(always)]
+    pub fn first(&self, situation: Situation, last: Option<u16>, steps: usize) -> usize {
+        let usual = match self.habit {
+            Habit::Least => 0,
+            habit => last.map_or((habit == Habit::Stubborn).into(), |last| last + 1),
+        };
+        let step = usize::from(self.learnt[situation.0].checked_sub(1).unwrap_or(usual));
+        if step < steps { step } else { 0 }
     }
 
     pub fn learn(&mut self, situation: Situation, step: u16) {
-        if self.learns {
-            self.first[situation.0] = step;
+        if self.habit != Habit::Stubborn {
+            self.learnt[situation.0] = step + 1;
         }
-    }
-
-    pub fn bytes(&self) -> usize {
-        size_of_val(&self.first[..])
     }
 }

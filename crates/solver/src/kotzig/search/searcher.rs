@@ -2,6 +2,8 @@
 //!
 //! It keeps its own stack, so it can pause after any node and needs no room on the thread's.
 
+use std::any::Any;
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::cells::Cells;
@@ -12,6 +14,8 @@ use super::order::{Habit, Order, Situation};
 use super::pairing;
 use super::proof::{Proof, Verdict, Zone};
 use super::table::Table;
+use super::turns::{Loan, Need, Search};
+use crate::vector::Instructions;
 use crate::{Budget, Outcome, Reservation, Undecided};
 
 /// A pairing is looked for once a node has cost this many others.
@@ -20,14 +24,17 @@ const NODES_BEFORE_PAIRING: u64 = 16;
 /// The nodes in a turn times the square of the number of steps, which is what a node costs.
 const WORK_IN_A_TURN: usize = 1 << 13;
 
-/// The search of one position with one habit.
+/// The search of one position.
 pub(super) struct Searcher<const W: usize, const M: usize> {
     graph: Arc<Graph<W>>,
-    root: Position<W, M>,
     walk: Walk<W, M>,
+    /// The verdict on the root, once there is one.
+    proof: Option<Proof<W, M>>,
+    nodes_in_a_turn: u64,
+    instructions: Instructions,
+    /// What the tables take.
+    bytes: usize,
     memory: Reservation,
-    rounds: u64,
-    turns: u64,
 }
 
 impl<const W: usize, const M: usize> Searcher<W, M> {
@@ -38,48 +45,128 @@ impl<const W: usize, const M: usize> Searcher<W, M> {
         budget: &Budget,
     ) -> Result<Self, Undecided> {
         let n = graph.vertices.len();
-        let memory = budget.reserve(Table::<W, M>::bytes(n, root.heap))?;
-        let walk = Walk {
-            table: Table::new(n, root.heap),
-            order: Order::new(habit, n, graph.steps.len()),
-            path: Vec::with_capacity(n),
-            nodes: Vec::with_capacity(n),
-            trail: Vec::with_capacity(n),
-            searched: 0,
-        };
+        let bytes = Table::<W, M>::bytes(n, root.heap) + Order::bytes(habit, n);
+        let memory = budget.reserve(bytes)?;
+        let mut walk = Walk::new(Table::new(n, root.heap), Order::new(habit, n), 0);
         Ok(Searcher {
-            rounds: habit.rounds(graph.steps.len()),
+            proof: walk.open(&graph, root, None),
+            nodes_in_a_turn: WORK_IN_A_TURN.div_ceil(graph.steps.len().max(1).pow(2)) as u64,
+            instructions: Instructions::best(),
             graph,
-            root,
             walk,
+            bytes,
             memory,
-            turns: 0,
         })
     }
 
-    /// The round of a race in which its next turn falls.
-    pub fn due(&self) -> u64 {
-        (self.turns + 1) * self.rounds
+    /// The place of a lent option among the nodes, while its verdict is wanted.
+    fn option(&self, loan: Loan) -> Option<usize> {
+        let Walk { path, nodes, .. } = &self.walk;
+        let frame = path
+            .get(loan.depth)
+            .filter(|frame| frame.entered == loan.entered)?;
+        let (node, mut options) = (&nodes[frame.node], self.walk.options(loan.depth));
+        let option = options.find(|&option| nodes[option].step == Some(loan.option as u16))?;
+        (!node.is_won() && node.needs(&self.graph, &nodes[option])).then_some(option)
+    }
+}
+
+impl<const W: usize, const M: usize> Search for Searcher<W, M> {
+    fn take_turn(&mut self) -> Result<Option<Outcome>, Undecided> {
+        let (graph, walk, nodes) = (&*self.graph, &mut self.walk, self.nodes_in_a_turn);
+        if self.proof.is_none() {
+            // Narrower boards gain too little to be compiled twice.
+            self.proof = match W {
+                4.. => self.instructions.run(
+                    #[inline(always)]
+                    || walk.resume(graph, nodes),
+                ),
+                _ => walk.resume(graph, nodes),
+            };
+        }
+        if self.proof.is_none() {
+            let stacks = bytes(&walk.path) + bytes(&walk.nodes) + bytes(&walk.trail);
+            self.memory.resize(self.bytes + stacks)?;
+        }
+        Ok(self.proof.map(|proof| proof.verdict.outcome()))
     }
 
-    /// Searches for about a millisecond. Fails if that left the search too large for the budget.
-    pub fn take_turn(&mut self) -> Result<Option<Outcome>, Undecided> {
-        self.turns += 1;
+    fn offer(&self) -> Option<Loan> {
+        let Walk {
+            path,
+            nodes,
+            searched,
+            ..
+        } = &self.walk;
+        let old = path
+            .iter()
+            .take_while(|frame| frame.entered + self.nodes_in_a_turn <= *searched);
+        old.enumerate().find_map(|(depth, frame)| {
+            let waiting = &nodes[frame.next..self.walk.options(depth).end];
+            let steps = waiting
+                .iter()
+                .filter(|option| !option.is_lent)
+                .filter_map(|option| option.step);
+            let entered = frame.entered;
+            let mut loans = steps.map(|step| Loan {
+                depth,
+                entered,
+                option: step.into(),
+            });
+            loans.find(|&loan| self.option(loan).is_some())
+        })
+    }
+
+    fn lend(&mut self, loan: Loan, budget: &Budget) -> Result<Box<dyn Search>, Undecided> {
+        let memory = budget.reserve(self.bytes)?;
+        let option = self.option(loan).expect("it has just been offered");
+        let own = &mut self.walk;
+        own.nodes[option].is_lent = true;
+        let mut walk = Walk::new(
+            own.table.clone(),
+            own.order.clone(),
+            own.side + loan.depth + 1,
+        );
+        walk.nodes.push(Node {
+            deletions: 0..0,
+            ..own.nodes[option]
+        });
+        Ok(Box::new(Searcher {
+            graph: Arc::clone(&self.graph),
+            walk,
+            memory,
+            ..*self
+        }))
+    }
+
+    fn need(&self, loan: Loan) -> Need {
+        match self.option(loan) {
+            None => Need::Never,
+            Some(option) if option < self.walk.path[loan.depth].next => Need::Now,
+            Some(_) => Need::Perhaps,
+        }
+    }
+
+    fn settle(&mut self, loan: Loan, borrower: Box<dyn Any>) {
+        let proof = borrower
+            .downcast_ref::<Self>()
+            .and_then(|search| search.proof);
+        let proof = proof.expect("a borrower is a search of the same kind, and has finished");
+        let Some(option) = self.option(loan) else {
+            return;
+        };
+        let is_under_way = self.need(loan) == Need::Now;
         let (graph, walk) = (&*self.graph, &mut self.walk);
-        if walk.path.is_empty() {
-            match walk.open(graph, self.root, None) {
-                Some(proof) => return Ok(Some(proof.verdict.outcome())),
-                None => walk.enter(graph, 0),
-            }
+        let (step, proof) = walk.record(graph, option, proof);
+        let node = &mut walk.nodes[walk.path[loan.depth].node];
+        node.absorb(graph, step, proof);
+        if (is_under_way || node.is_won())
+            && let Some(deeper) = walk.path.get(loan.depth + 1)
+        {
+            walk.nodes.truncate(deeper.options);
+            walk.trail.truncate(deeper.trail);
+            walk.path.truncate(loan.depth + 1);
         }
-        let nodes = WORK_IN_A_TURN.div_ceil(graph.steps.len().max(1).pow(2));
-        if let Some(verdict) = walk.resume(graph, nodes as u64) {
-            return Ok(Some(verdict.outcome()));
-        }
-        let table = Table::<W, M>::bytes(graph.vertices.len(), self.root.heap);
-        let stacks = bytes(&walk.path) + bytes(&walk.nodes) + bytes(&walk.trail);
-        self.memory.resize(table + walk.order.bytes() + stacks)?;
-        Ok(None)
     }
 }
 
@@ -96,6 +183,8 @@ struct Walk<const W: usize, const M: usize> {
     /// The deletions of all those nodes.
     trail: Vec<Deletion<W>>,
     searched: u64,
+    /// The moves before the root, which say who is to move.
+    side: usize,
 }
 
 /// A node on the path from the root. Its fields are places in the stacks of the [`Walk`].
@@ -108,22 +197,48 @@ struct Frame {
     /// The deletions of its options begin here.
     trail: usize,
     situation: Situation,
+    /// The count of searched nodes when it was entered.
+    entered: u64,
     /// The count of searched nodes at which to look for a pairing.
     pairing_due: u64,
 }
 
 impl<const W: usize, const M: usize> Walk<W, M> {
-    /// Goes on for at most `nodes` more nodes.
-    fn resume(&mut self, graph: &Graph<W>, nodes: u64) -> Option<Verdict> {
+    fn new(table: Table<W, M>, order: Order, side: usize) -> Self {
+        Walk {
+            table,
+            order,
+            path: Vec::new(),
+            nodes: Vec::new(),
+            trail: Vec::new(),
+            searched: 0,
+            side,
+        }
+    }
+
+    /// The places of the open options of the node at this depth of the path.
+    fn options(&self, depth: usize) -> Range<usize> {
+        let deeper = self.path.get(depth + 1);
+        self.path[depth].options..deeper.map_or(self.nodes.len(), |frame| frame.options)
+    }
+
+    /// Goes on for at most `nodes` more nodes. Returns the proof of the root, once there is one.
+    #[inline(always)]
+    fn resume(&mut self, graph: &Graph<W>, nodes: u64) -> Option<Proof<W, M>> {
         let limit = self.searched + nodes;
         while self.searched < limit {
-            if let Some(option) = self.next_option(graph) {
+            let next = if self.path.is_empty() {
+                Some(0)
+            } else {
+                self.next_option(graph)
+            };
+            if let Some(option) = next {
                 self.enter(graph, option);
                 continue;
             }
             let (step, proof) = self.leave(graph);
             let Some(frame) = self.path.last() else {
-                return Some(proof.verdict);
+                return Some(proof);
             };
             let parent = &mut self.nodes[frame.node];
             parent.absorb(graph, step, proof);
@@ -170,6 +285,7 @@ impl<const W: usize, const M: usize> Walk<W, M> {
         self.nodes.push(Node {
             position,
             step,
+            is_lent: false,
             deletions: start..self.trail.len(),
             proof: Proof {
                 zone: Zone::EVERY_BOARD,
@@ -181,9 +297,13 @@ impl<const W: usize, const M: usize> Walk<W, M> {
     }
 
     /// Puts node number `at` on the path and opens its options, until one of them wins.
+    #[inline(always)]
     fn enter(&mut self, graph: &Graph<W>, at: usize) {
         let Node { position, step, .. } = self.nodes[at];
-        let situation = Order::situation(self.path.len(), position.token, step);
+        let around = position.board.free & graph.vertices[position.token].surroundings;
+        let situation =
+            self.order
+                .situation(self.side + self.path.len(), position.token, step, around);
         self.searched += 1;
         self.path.push(Frame {
             node: at,
@@ -191,6 +311,7 @@ impl<const W: usize, const M: usize> Walk<W, M> {
             next: self.nodes.len(),
             trail: self.trail.len(),
             situation,
+            entered: self.searched,
             pairing_due: self.searched + NODES_BEFORE_PAIRING,
         });
         for heap in 0..position.heap {
@@ -198,8 +319,10 @@ impl<const W: usize, const M: usize> Walk<W, M> {
                 return;
             }
         }
-        let first = self.order.first(situation);
-        for step in (first..graph.steps.len()).chain(0..first) {
+        let steps = graph.steps.len();
+        let first = self.order.first(situation, step, steps);
+        for step in first..first + steps {
+            let step = step.min(step.wrapping_sub(steps));
             let token = graph.target(position.token, step);
             let cell = graph.vertices[token].itself;
             let (board, heap) = (position.board.visiting(cell), position.heap);
@@ -233,6 +356,7 @@ impl<const W: usize, const M: usize> Walk<W, M> {
     }
 
     /// The next option to search of the deepest node, unless that node is settled.
+    #[inline(always)]
     fn next_option(&mut self, graph: &Graph<W>) -> Option<usize> {
         let node = &self.nodes[self.path.last()?.node];
         if node.is_won() {
@@ -240,10 +364,13 @@ impl<const W: usize, const M: usize> Walk<W, M> {
         }
         let position = node.position;
         let frame = self.path.last_mut()?;
-        // Forcing moves go first, and the habit breaks ties.
-        let option = (frame.next..self.nodes.len())
-            .filter(|&option| node.needs(graph, &self.nodes[option]))
-            .min_by_key(|&option| self.nodes[option].width(graph))?;
+        // Smaller heaps go first. So do forcing moves, with the habit to break ties.
+        let mut needed =
+            (frame.next..self.nodes.len()).filter(|&option| node.needs(graph, &self.nodes[option]));
+        let option = match self.order.habit {
+            Habit::Local => needed.next()?,
+            _ => needed.min_by_key(|&option| self.nodes[option].width(graph))?,
+        };
         if self.searched >= frame.pairing_due {
             frame.pairing_due = u64::MAX;
             if let Some(zone) = pairing::find(graph, &position) {
@@ -261,16 +388,30 @@ impl<const W: usize, const M: usize> Walk<W, M> {
     }
 
     /// Takes the deepest node off the path. Returns the step to it and its proof.
+    #[inline(always)]
     fn leave(&mut self, graph: &Graph<W>) -> (Option<u16>, Proof<W, M>) {
         let frame = self.path.pop().expect("a search under way has a path");
         self.nodes.truncate(frame.options);
         self.trail.truncate(frame.trail);
         let node = &mut self.nodes[frame.node];
         node.conclude(graph);
-        self.table.insert(&node.position, node.proof);
+        let proof = node.proof;
+        self.record(graph, frame.node, proof)
+    }
+
+    /// Notes the proof of node number `at`. Returns the step to it, and the proof for the board before its deletions.
+    #[inline(always)]
+    fn record(
+        &mut self,
+        graph: &Graph<W>,
+        at: usize,
+        proof: Proof<W, M>,
+    ) -> (Option<u16>, Proof<W, M>) {
+        let node = &self.nodes[at];
+        self.table.insert(&node.position, proof);
         let deletions = &self.trail[node.deletions.clone()];
-        let zone = dead_ends::restore(graph, deletions, node.position.board, node.proof.zone);
-        (node.step, Proof { zone, ..node.proof })
+        let zone = dead_ends::restore(graph, deletions, node.position.board, proof.zone);
+        (node.step, Proof { zone, ..proof })
     }
 }
 

@@ -6,7 +6,10 @@ use super::node::Position;
 use super::proof::{Proof, Verdict, Zone};
 
 /// Old proofs seldom fit: a longer ring costs more time than it saves.
-const WAYS: usize = 8;
+const WAYS: usize = 16;
+
+/// A proof that fits at this age or more becomes the newest.
+const RENEWED: usize = 4;
 
 /// A new proof replaces the oldest one.
 #[derive(Clone)]
@@ -15,6 +18,7 @@ struct Ring<const W: usize, const M: usize> {
     newest: usize,
 }
 
+#[derive(Clone)]
 pub(super) struct Table<const W: usize, const M: usize> {
     rings: Vec<Ring<W, M>>,
     n: usize,
@@ -44,14 +48,24 @@ impl<const W: usize, const M: usize> Table<W, M> {
 
     /// The newest proof that holds for `position`.
     #[inline(always)]
-    pub fn find(&self, position: &Position<W, M>) -> Option<Proof<W, M>> {
-        let ring = &self.rings[self.place(position)];
-        let mut by_age = (0..WAYS).map(|age| &ring.proofs[(ring.newest + age) % WAYS]);
-        by_age
-            .find(|proof| proof.zone.fits(position.board))
-            .copied()
+    pub fn find(&mut self, position: &Position<W, M>) -> Option<Proof<W, M>> {
+        let place = self.place(position);
+        let ring = &mut self.rings[place];
+        for age in 0..WAYS {
+            let way = (ring.newest + age) % WAYS;
+            if ring.proofs[way].zone.fits(position.board) {
+                let proof = ring.proofs[way];
+                if age >= RENEWED {
+                    ring.newest = (ring.newest + WAYS - 1) % WAYS;
+                    ring.proofs.swap(way, ring.newest);
+                }
+                return Some(proof);
+            }
+        }
+        None
     }
 
+    #[inline(always)]
     pub fn insert(&mut self, position: &Position<W, M>, proof: Proof<W, M>) {
         let place = self.place(position);
         let ring = &mut self.rings[place];

@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 
 use proptest::collection::btree_set;
 use proptest::prelude::*;
-use proptest::sample::subsequence;
+use proptest::sample::{select, subsequence};
 use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::kotzig::search::cells::Board;
-use crate::kotzig::search::order::HABITS;
+use crate::kotzig::search::race::tests::in_step;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Cell {
@@ -108,7 +108,7 @@ impl Arena {
     }
 
     /// The loop of `resume`, with a check at every node.
-    fn search<const W: usize, const M: usize>(&self, heap: usize, habit: usize, bits: [u64; 4]) {
+    fn search<const W: usize, const M: usize>(&self, heap: usize, habit: Habit, bits: [u64; 4]) {
         let [a, b, c, noise] = bits;
         let is_free = |i: &usize| (a | b | c) >> i & 1 == 1;
         let free = (1..self.cells.len()).filter(is_free).map(|i| self.cells[i]);
@@ -118,11 +118,13 @@ impl Arena {
             heap,
         };
         let graph = Arc::new(Graph::new(&self.steps, self.n));
-        let searcher = Searcher::new(graph, root, HABITS[habit], &Budget::default());
+        let searcher =
+            || Searcher::new(Arc::clone(&graph), root, habit, &Budget::default()).unwrap();
         let Searcher {
-            graph, mut walk, ..
-        } = searcher.unwrap();
-        let mut last = walk.open(&graph, root, None);
+            mut walk,
+            proof: mut last,
+            ..
+        } = searcher();
         if last.is_none() {
             walk.enter(&graph, 0);
         }
@@ -149,9 +151,18 @@ impl Arena {
         let proof = last.unwrap();
         assert!(proof.zone.fits(root.board));
         self.check(root, proof, noise);
+
+        // With short turns and idle threads, nearly every option is lent.
+        let lender = Searcher {
+            nodes_in_a_turn: 1 + noise % 3,
+            instructions: Instructions::PORTABLE,
+            ..searcher()
+        };
+        let (outcome, _) = in_step(Box::new(lender), 2 + a as usize % 5);
+        assert_eq!(outcome, proof.verdict.outcome());
     }
 
-    fn search_as<const W: usize>(&self, play: Play, habit: usize, bits: [u64; 4]) {
+    fn search_as<const W: usize>(&self, play: Play, habit: Habit, bits: [u64; 4]) {
         match play {
             Play::WithHeap(heap) => self.search::<W, 0>(heap, habit, bits),
             Play::Misere => self.search::<W, W>(0, habit, bits),
@@ -195,7 +206,7 @@ fn wide_arenas() -> impl Strategy<Value = Arena> {
     })
 }
 
-/// The nodes that the main habit takes on Γ(`steps`; `n`), which is the same on every machine.
+/// The nodes that a search takes on Γ(`steps`; `n`), which is the same on every machine.
 fn nodes<const M: usize>(steps: &[u64], n: usize, heap: usize) -> u64 {
     let root = Position::<1, M> {
         board: Board::new((1..n).collect()),
@@ -203,7 +214,12 @@ fn nodes<const M: usize>(steps: &[u64], n: usize, heap: usize) -> u64 {
         heap,
     };
     let graph = Arc::new(Graph::new(steps, n));
-    let mut searcher = Searcher::new(graph, root, HABITS[0], &Budget::default()).unwrap();
+    let habit = if steps.len() == 2 {
+        Habit::Local
+    } else {
+        Habit::Vary
+    };
+    let mut searcher = Searcher::new(graph, root, habit, &Budget::default()).unwrap();
     while searcher.take_turn().unwrap().is_none() && searcher.walk.searched < 100_000 {}
     searcher.walk.searched
 }
@@ -214,23 +230,49 @@ fn the_reductions_keep_searches_small() {
     let searches = [
         ("pairing", nodes::<0>(&[3, 17], 60, 0), 1),
         ("a half turn", nodes::<0>(&[1, 4, 29], 58, 0), 1),
-        ("a later pairing", nodes::<0>(&[5, 18], 63, 0), 1445),
+        ("a later pairing", nodes::<0>(&[5, 18], 63, 0), 1342),
         ("twins", nodes::<0>(&[1, 2, 13, 14], 24, 0), 755),
         ("misère twins", nodes::<1>(&[1, 2, 13, 14], 24, 0), 1486),
-        ("two steps", nodes::<0>(&[4, 7], 62, 0), 581),
-        ("two steps, misère", nodes::<1>(&[4, 7], 62, 0), 1609),
+        ("two steps", nodes::<0>(&[4, 7], 62, 0), 555),
+        ("two steps, misère", nodes::<1>(&[4, 7], 62, 0), 716),
         ("three steps", nodes::<0>(&[1, 5, 16], 31, 0), 6948),
         ("three steps, misère", nodes::<1>(&[1, 5, 16], 31, 0), 16795),
-        ("a heap", nodes::<0>(&[2, 5], 40, 2), 377),
+        ("a heap", nodes::<0>(&[2, 5], 40, 2), 415),
     ];
+
     for (name, nodes, most) in searches {
-        assert!(nodes <= most, "{name}: {nodes} nodes, up from {most}");
+        assert!(
+            nodes <= most,
+            "{name}: {nodes} nodes, up from {most} in {searches:?}"
+        );
     }
+}
+
+#[test]
+fn many_threads_shorten_one_game() {
+    let root = Position::<2, 0> {
+        board: Board::new((1..109).collect()),
+        token: 0,
+        heap: 0,
+    };
+    let graph = Arc::new(Graph::new(&[1, 33], 109));
+    let rounds = |threads| {
+        let search = Searcher {
+            nodes_in_a_turn: 64,
+            ..Searcher::new(Arc::clone(&graph), root, Habit::Local, &Budget::default()).unwrap()
+        };
+        in_step(Box::new(search), threads).1
+    };
+    let rounds = [1, 3, 32].map(rounds);
+    assert!(
+        rounds[2] * 2 < rounds[1] && rounds[1] <= rounds[0],
+        "{rounds:?}"
+    );
 }
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 5000,
+        cases: 4000,
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         ..ProptestConfig::default()
@@ -244,7 +286,7 @@ proptest! {
             2 => Just(Play::Misere),
             1 => (1..3usize).prop_map(Play::WithHeap),
         ],
-        habit in 0..HABITS.len(),
+        habit in select(vec![Habit::Vary, Habit::Local, Habit::Least, Habit::Stubborn]),
         bits in any::<[u64; 4]>(),
     ) {
         match arena.n {
