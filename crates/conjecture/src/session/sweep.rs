@@ -184,6 +184,7 @@ impl<'c> Sweep<'c> {
                 if matches!(visit.finding, Err(Halt::Error(_))) {
                     stretch.visits.truncate(place + 1);
                     stretch.is_faulty = true;
+                    lock(supply).ended = true;
                     break;
                 }
                 if asker.count_needs() > MOST_NEEDS {
@@ -205,7 +206,6 @@ impl<'c> Sweep<'c> {
         // Only the first error is reported, so nothing after it is needed.
         if let Some(first) = self.batch.iter().position(|stretch| stretch.is_faulty) {
             self.batch.truncate(first + 1);
-            lock(supply).ended = true;
             let is_pending = |visit: &Visit| matches!(visit.finding, Err(Halt::Pending));
             if !self.visits().any(is_pending) {
                 return Needs::default();
