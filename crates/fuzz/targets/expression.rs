@@ -1,4 +1,4 @@
-//! No text makes the parser or the evaluator panic, and what is settled for all n is so at each n.
+//! No text makes the parser, the type checker or the evaluator panic, and what is settled for all n is so at each n.
 #![no_main]
 
 use std::sync::Arc;
@@ -59,6 +59,9 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let Ok(claim) = parsed.and_then(|()| program.parse(source(claim))) else {
         return;
     };
+
+    // The evaluator has to stand what the checker refuses, too.
+    let _ = program.check_types(std::slice::from_ref(&range), &[&claim]);
 
     let oracle = Ignorant(Budget::default().within(Duration::from_millis(5)));
     let mut evaluator = Evaluator::new(&program, &oracle);

@@ -328,3 +328,34 @@ fn roots_are_exact() {
         ("floor(phi / 0)", "division by zero"), ("floor(phi^200)", "overflows"), ("2^phi > 1", "an integer"),
     ]);
 }
+
+#[test]
+fn a_list_of_games_is_solved_together() {
+    assert_values(&[
+        ("[i for i in 1..20 if P(Γ(1, 2; i))]", "[1,3,7]"),
+        ("mex(grundy(g) for g in options(nim(h))) == xor(h)", "true"),
+    ]);
+    assert_errors(&[
+        ("[i for i]", "runs over"),
+        ("all(i >= 1: true)", "runs over"),
+    ]);
+}
+
+#[test]
+fn a_recurrence_goes_on_through_a_long_range() {
+    let lines = [("claim", "g(n) == 0 <=> n ≡ 0, 2 (mod 7)")];
+    let define = "[define]\n'g(x)' = 'mex(g(x - s) for s in {1, 3, 4} if s <= x)'";
+    let checked = crate::check(&(file(&lines, &[("n", "20000..60000")]) + define));
+    assert_eq!(
+        (checked.report.checked, checked.report.failures),
+        (40_001, 0)
+    );
+}
+
+#[test]
+fn a_name_of_the_file_hides_a_new_built_in() {
+    let lines = [("value", "phi + digits(2) + mex + v_2 + sqrt(4)")];
+    let define = "[define]\n'digits(x)' = '10x'\nmex = 100\nv_2 = 1000\n'sqrt(x)' = '0'";
+    let checked = crate::check(&(file(&lines, &[("phi", "1")]) + define));
+    assert_eq!(checked.rows[0].1, Entry::Value(1121.into()));
+}

@@ -153,6 +153,24 @@ impl Term {
         }
     }
 
+    /// Whether only an overflow can leave it without a value.
+    pub(crate) fn is_total(&self) -> bool {
+        use Op::*;
+        match self {
+            Term::Constant(_) | Term::Slot(_) => true,
+            Term::Apply(Div | Mod, pair) => {
+                pair[0].is_total() && matches!(pair[1], Term::Constant(1..))
+            }
+            Term::Apply(op, pair) => {
+                matches!(op, Plus | Minus | Times | Min | Max | Equal | AtMost)
+                    && pair.iter().all(Term::is_total)
+            }
+            Term::Total(op, _) => matches!(op, Plus | Min | Max),
+            Term::If(parts) => parts.iter().all(Term::is_total),
+            Term::Member(item, _) => item.is_total(),
+        }
+    }
+
     /// Takes its operations out of `room`, shared ones as often as they are evaluated. `None` if
     /// they do not fit.
     pub(crate) fn weigh(&self, room: usize) -> Option<usize> {

@@ -16,7 +16,7 @@ use crate::syntax::{Expr, Operator};
 use crate::value::Value;
 
 /// How many games one fold may ask for before they are solved.
-const MOST_PENDING: usize = 1 << 15;
+pub(super) const MOST_PENDING: usize = 1 << 15;
 
 /// A fold in progress.
 struct Tally {

@@ -7,7 +7,7 @@ use super::{Evaluated, Evaluator, mismatch};
 use crate::builtin::Function;
 use crate::datum::Datum;
 use crate::error::{Error, Span};
-use crate::limits::{LIST, LIST_DEPTH, TUPLE, descend};
+use crate::limits::{LIST, LIST_DEPTH, TUPLE};
 use crate::oracle::Halt;
 use crate::sequence::{Cursor, Interval, Items, Selection, Sequence};
 use crate::syntax::{Expr, Node};
@@ -23,7 +23,7 @@ pub(super) fn too_long(span: Span) -> Halt {
 }
 
 /// Takes the items of `value`, at every depth, out of `room`. `None` if they do not fit.
-fn weigh(value: &Value, depth: usize, room: usize) -> Option<usize> {
+pub(super) fn weigh(value: &Value, depth: usize, room: usize) -> Option<usize> {
     let Value::List(items) = value else {
         return Some(room);
     };
@@ -98,45 +98,6 @@ impl<'a> Evaluator<'a> {
         } else {
             values
         }))
-    }
-
-    /// `[item for x in list if condition]`.
-    pub(super) fn comprehension(&mut self, parts: &'a [Expr], span: Span) -> Evaluated {
-        let (mut items, mut room) = (Vec::new(), LIST);
-        self.for_each_binding(parts, &mut |this, item| {
-            let value = this.eval(item)?;
-            let value = this.held(value, item.span)?;
-            let left = (room.checked_sub(1)).and_then(|room| weigh(&value, LIST_DEPTH - 1, room));
-            room = left.ok_or_else(|| too_long(span))?;
-            items.push(value);
-            Ok(())
-        })?;
-        Ok(Value::List(items.into()))
-    }
-
-    /// Calls `visit` on the item of a comprehension for each choice of its variables that meets
-    /// its condition.
-    pub(super) fn for_each_binding(
-        &mut self,
-        parts: &'a [Expr],
-        visit: &mut dyn FnMut(&mut Self, &'a Expr) -> Evaluated<()>,
-    ) -> Evaluated<()> {
-        if let [condition, item] = parts {
-            return match self.truth(condition)? {
-                true => visit(self, item),
-                false => Ok(()),
-            };
-        }
-        let items = self.sequence_of(&parts[0])?;
-        self.see_list(&parts[0], items.len() == 0);
-        for item in items.cursor() {
-            self.spend(1, parts[0].span)?;
-            self.locals.push(item);
-            let visited = descend(|| self.for_each_binding(&parts[1..], visit));
-            self.locals.pop();
-            visited?;
-        }
-        Ok(())
     }
 
     /// The items in increasing order, each once if `is_set`.

@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod calls;
+mod comprehension;
 mod explain;
 mod folds;
 mod games;

@@ -91,9 +91,7 @@ impl Sample<'_> {
         compiler.parameters = known.chain(others).collect();
         let condition = |compiler: &mut Compiler, expr: Option<&Expr>| {
             let condition = expr.map_or(Some(Term::TRUE), |expr| compiler.condition(expr))?;
-            // An error in a part that nothing reads is the evaluator's to report.
-            let after = |rest: Term, first: Term| first.choose(rest.clone(), rest);
-            Some(compiler.eager.drain(..).fold(condition, after))
+            Some(compiler.after_the_eager(condition))
         };
 
         let hypothesis = condition(&mut compiler, tabled.hypothesis)?;

@@ -95,6 +95,8 @@ impl Parser<'_> {
             format!(
                 "a function of your own goes under `[define]`, as `\"{name}(x)\" = \"…\"`, and a game under `[rules]`"
             )
+        } else if self.is_in_a_rule {
+            format!("bind it, as in `… for {name} in 1..n`, or make it an argument of the rule")
         } else {
             format!(
                 "a parameter needs a range: `{name} = \"1..20\"` under `[range]`, or `--range {name}=1..20`"
@@ -285,7 +287,7 @@ impl Parser<'_> {
             if parser.locals[outer..].contains(&name) {
                 return Err(
                     Error::new(parser.since(start), format!("`{name}` is bound twice"))
-                        .hint("a condition on it goes after the `:`"),
+                        .hint("a condition on it goes after the `:` or an `if`"),
                 );
             }
             parser.locals.push(name);
@@ -303,17 +305,35 @@ impl Parser<'_> {
             self.at += 1;
             return Ok((name, self.interval()?));
         }
+        let no_list = |end: Span| {
+            Error::new(start.to(end), "this does not say what a variable runs over")
+                .hint("write `x in 1..n` or `0 <= x < n`; a condition comes later, after the `:` or an `if`")
+        };
+        // A lone name would be looked up as the lower bound, and found unknown.
+        let is_a_lone_name = {
+            use Token::*;
+            let ends = [
+                Colon,
+                Comma,
+                If,
+                End,
+                Close,
+                CloseBracket,
+                CloseBrace,
+                Equal,
+                Greater,
+                AtLeast,
+            ];
+            matches!(self.peek(), Name(_)) && ends.contains(self.ahead(1))
+        };
+        if is_a_lone_name {
+            return Err(no_list(start));
+        }
         let is_strict = |parser: &mut Self| {
             let strict = parser.eat(&Token::Less);
             (strict || parser.eat(&Token::AtMost))
                 .then_some(strict)
-                .ok_or_else(|| {
-                    Error::new(
-                        start.to(parser.here()),
-                        "this does not say what a variable runs over",
-                    )
-                    .hint("write `x in 1..n` or `0 <= x < n`; conditions go after the `:`")
-                })
+                .ok_or_else(|| no_list(parser.here()))
         };
         let low = self.nim_sum()?;
         let above = is_strict(self)?;

@@ -28,6 +28,7 @@ pub(crate) fn parse(program: &Program, source: Source, locals: Vec<String>) -> P
 /// One line of a rule: `GAME for … if …`.
 pub(crate) fn parse_option(program: &Program, source: Source, locals: Vec<String>) -> Parsed {
     parse_whole(program, source, locals, |parser| {
+        parser.is_in_a_rule = true;
         let (start, option) = (parser.here(), parser.comprehension()?);
         parser.finish(start, option)
     })
@@ -47,6 +48,7 @@ fn parse_whole(
         locals,
         nesting: 0,
         residue_sign: None,
+        is_in_a_rule: false,
     };
     parser.cut_runs()?;
     let expr = read(&mut parser)?;
@@ -63,6 +65,7 @@ struct Parser<'a> {
     nesting: usize,
     /// Inside a residue: what `±` stands for on this reading of it, and how often it was met.
     residue_sign: Option<(i64, usize)>,
+    is_in_a_rule: bool,
 }
 
 impl Parser<'_> {

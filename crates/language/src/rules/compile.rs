@@ -60,22 +60,39 @@ impl Context for InARule<'_> {
 }
 
 impl Compiler<'_> {
+    /// `term`, but left to the evaluator where an argument or item so far is an error. An overflow
+    /// in one that nothing reads is let pass, which keeps the loops of most rules linear.
+    fn guarded(&mut self, term: Term) -> Term {
+        self.eager.retain(|term| !term.is_total());
+        self.after_the_eager(term)
+    }
+
     /// The steps for what is left of an option: some lists, the condition, and the game.
     fn steps(&mut self, parts: &[Expr]) -> Option<Vec<Step>> {
         if let [condition, game] = parts {
             let condition = self.meaning(condition)?.condition()?;
+            let condition = self.guarded(condition);
             if matches!(condition, Term::Constant(0)) {
                 return Some(Vec::new());
             }
             let Game(parts) = self.meaning(game)? else {
                 return None;
             };
+            let condition = match self.guarded(Term::TRUE) {
+                Term::Constant(_) => condition,
+                guard => condition.and(guard),
+            };
             return Some(vec![Step::Option(condition, parts)]);
         }
         // A variable that indexes a list or makes a setting has to be known.
         self.as_loops(parts).or_else(|| {
-            let mut steps = Vec::new();
-            for item in self.meaning(&parts[0])?.items()? {
+            self.eager.clear();
+            let items = self.meaning(&parts[0])?.items()?;
+            let mut steps = match self.guarded(Term::FALSE) {
+                Term::Constant(_) => Vec::new(),
+                guard => vec![Step::Option(guard, Vec::new())],
+            };
+            for item in items {
                 steps.append(&mut self.with(item, |this| this.steps(&parts[1..]))?);
             }
             Some(steps)
@@ -93,6 +110,7 @@ impl Compiler<'_> {
         };
         let (low, high) = (self.number(&ends[0])?, self.number(&ends[1])?);
         let stride = self.meaning(&ends[2])?.constant().filter(|&by| by > 0)?;
+        let low = self.guarded(low);
         let count = length.map_or(Some(1), |k| (1..=16).contains(&k).then_some(k as usize))?;
         let slots = self.slots..self.slots + count;
         let bound = self.unknown(length.map(|_| count));

@@ -18,7 +18,7 @@ use crate::parser::parse_option;
 use crate::program::{Program, Source};
 use crate::syntax::{Expr, Node};
 use crate::token::Token;
-use crate::value::Value;
+use crate::types::Kind;
 
 /// `name(settings; position)`, and its options.
 #[derive(Clone, Debug)]
@@ -119,11 +119,7 @@ impl Program {
         let Some(Node::Rule(_, settings, arguments)) = game.map(|game| &game.node) else {
             return false;
         };
-        let is_a_number = |part: &Expr| match part.node {
-            Node::Parameter(index) => ranges[index].is_interval(),
-            Node::Constant(Value::Integer(_)) | Node::Arithmetic(..) => true,
-            _ => false,
-        };
+        let is_a_number = |part| matches!(self.kind(ranges, part), Ok(Some(Kind::Number)));
         matches!(&arguments[*settings..], [heap] if is_a_number(heap))
     }
 

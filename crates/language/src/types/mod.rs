@@ -6,6 +6,7 @@
 //! repeated until that no longer grows.
 
 mod builtins;
+mod calls;
 mod shape;
 #[cfg(test)]
 mod tests;
@@ -19,15 +20,14 @@ pub(crate) use wanted::mismatch;
 use crate::error::Error;
 use crate::limits::{DEPTH, descend};
 use crate::program::Program;
-use crate::rules::RuleName;
 use crate::syntax::{Connective, Expr, Node, Operator, Relation};
 use crate::value::Value;
+use calls::{Callee, Instance};
 use shape::Type;
 use wanted::{Misfit, Wanted, incomparable};
 
-/// Past these, which only types that grow without end reach, evaluation does the checking.
+/// Past this, which only types that grow without end reach, evaluation does the checking.
 const MOST_ROUNDS: usize = 32;
-const MOST_INSTANCES: usize = 64;
 
 type Checked<T = Type> = Result<T, Box<Error>>;
 
@@ -65,20 +65,6 @@ impl Program {
     pub fn kind(&self, ranges: &[Expr], expr: &Expr) -> Result<Option<Kind>, Box<Error>> {
         Checker::new(self).until_settled(ranges, |checker| Ok(checker.infer(expr)?.kind()))
     }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Callee {
-    Definition(usize),
-    Rule(usize),
-}
-
-/// A definition or a rule at one list of argument types.
-struct Instance {
-    arguments: Vec<Type>,
-    result: Type,
-    /// The last round that has checked it.
-    round: usize,
 }
 
 struct Checker<'a> {
@@ -159,7 +145,7 @@ impl<'a> Checker<'a> {
         misfit.error(expr.span)
     }
 
-    /// A call without end has no type, so it stops at the depth at which evaluation would.
+    /// Nothing is known of what lies deeper than evaluation can go on its stack.
     fn infer(&mut self, expr: &Expr) -> Checked {
         if self.depth == DEPTH {
             return Ok(Type::default());
@@ -377,83 +363,5 @@ impl<'a> Checker<'a> {
             (this.fit(&rest[1], &found, wanted)).map_err(|error| error.hint(hint))?;
             Ok(found)
         })
-    }
-
-    fn rule(
-        &mut self,
-        name: RuleName,
-        (settings, position): (&[Expr], &[Expr]),
-        call: &Expr,
-    ) -> Checked<()> {
-        let Some((program, rule)) = self.program.rule(name) else {
-            self.expect_all(settings, Wanted::Numbers)?;
-            return self.expect_all(position, Wanted::Number);
-        };
-        let settings = settings.iter().map(|setting| (setting, Wanted::Plain));
-        let arguments = settings.chain(position.iter().map(|part| (part, Wanted::Numbers)));
-        let arguments = arguments.map(|(argument, wanted)| self.expect(argument, wanted));
-        let arguments = arguments.collect::<Checked<_>>()?;
-        match name {
-            // The text of a named game is not the caller's, so the fault lies with the call.
-            RuleName::Named(index) => (Checker::new(program).call(Callee::Rule(index), arguments))
-                .map_err(|error| {
-                    let message =
-                        format!("`{}` has a wrong argument: {}", rule.name, error.message);
-                    Error::new(call.span, message)
-                        .hint(format!("write it as `{}`", rule.signature()))
-                }),
-            RuleName::Own(index) => self.call(Callee::Rule(index), arguments),
-            RuleName::Tuned(_) => unreachable!("a tuned ruleset has no rule"),
-        }
-        .map(drop)
-    }
-
-    fn call(&mut self, callee: Callee, arguments: Vec<Type>) -> Checked {
-        let instances = self.instances.entry(callee).or_default();
-        let place = instances
-            .iter()
-            .position(|known| known.arguments == arguments);
-        let place = place.unwrap_or(instances.len());
-        if place == MOST_INSTANCES {
-            return Ok(Type::default());
-        }
-        if place == instances.len() {
-            let (arguments, result) = (arguments.clone(), Type::default());
-            instances.push(Instance {
-                arguments,
-                result,
-                round: 0,
-            });
-        }
-        let instance = &mut instances[place];
-        if std::mem::replace(&mut instance.round, self.round) == self.round {
-            return Ok(instance.result.clone());
-        }
-
-        let outer = std::mem::replace(&mut self.locals, arguments);
-        let found = self.body(callee);
-        self.locals = outer;
-
-        let instance = &mut self.instances.entry(callee).or_default()[place];
-        let result = instance.result.or(&found?);
-        self.has_grown |= result != instance.result;
-        instance.result = result.clone();
-        Ok(result)
-    }
-
-    fn body(&mut self, callee: Callee) -> Checked {
-        let program = self.program;
-        match callee {
-            Callee::Definition(index) => match &program.definitions[index].body {
-                Some(body) => self.infer(body),
-                None => Ok(Type::default()),
-            },
-            Callee::Rule(index) => {
-                for option in &program.rules[index].options {
-                    self.comprehension(option.node.children(), Some(Wanted::Game))?;
-                }
-                Ok(Kind::Game.into())
-            }
-        }
     }
 }
