@@ -85,7 +85,7 @@ fn a_bound_name_is_not_a_parameter() {
         .prints("is P iff n ≡ 1 (mod 2) and n ∉ {9, 11, 17}.");
     prove(&["extended_nim(t: odd(t); n)"])
         .exits(0)
-        .prints("For all n ≥ 0");
+        .prints("For all n ≥ 1, extended_nim");
     prove(&["Γ(1, 2; sum(n in 1..2: n))"])
         .exits(2)
         .notes("this has none");

@@ -145,6 +145,8 @@ fn heap_games_are_settled_for_all_sizes() {
         ("nim(x, y)", "P => x < 500", "'x'", "x = '0..5'\ny = '0..5'", "proved"),
         ("modular_nim(m; x, y)", "P <=> x == y and x < m", "['m', 'x', 'y']", "m = '1..3 by 2'\nx = '0..5'\ny = '0..5'", "proved"),
         ("octal(0.77; n)", "grundy(octal(0.77; n + 12)) == grundy", "'n'", "n = '71..72'", "proved"),
+        ("extended_nim(t: odd(t); x)", "P <=> x[1] == x[2]", "'x'", "x = 'tuples(2, 0..3)'", "proved"),
+        ("modular_nim(15; x, y)", "P <=> x == y and x < 15", "['x', 'y']", pair, "proved"),
         ("octal(0.77; n)", "grundy != 8", "'n'", "n = '0..9'", "fails n=27"),
         ("nim(x, y)", "P => x * y >= 0", "['x', 'y']", pair, "undecided `x * y`: a proof cannot multiply"),
     ] {

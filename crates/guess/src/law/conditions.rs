@@ -173,7 +173,8 @@ impl Invariants {
         for total in sums.iter().chain(&largest) {
             self.add_linear(&Vec::from_iter([total].into_iter().chain(scalars.clone())));
         }
-        for nim_sum in columns.nim_sums() {
+        // Two numbers have the nim-sum 0 when they are equal, which is better said so.
+        for nim_sum in columns.nim_sums(3) {
             self.add_sum(&[(1, &nim_sum)], false);
         }
         for (list, terms) in columns.groups() {

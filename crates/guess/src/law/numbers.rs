@@ -17,7 +17,7 @@ const MOST_COMBINED: usize = 60;
 
 fn terms(columns: &Columns) -> Vec<Term> {
     let mut terms = columns.coordinates.clone();
-    terms.extend(columns.nim_sums());
+    terms.extend(columns.nim_sums(2));
     terms.extend(
         [
             columns.of_lists("sum", |x, y| x + y),

@@ -123,7 +123,8 @@ impl Columns {
         subsets.map(group).collect()
     }
 
-    pub(super) fn nim_sums(&self) -> Vec<Term> {
+    /// The nim-sums of `least` coordinates or more.
+    pub(super) fn nim_sums(&self, least: usize) -> Vec<Term> {
         let nim_sum = |(list, terms): (String, Vec<&Term>)| {
             let (text, cost) = match list.starts_with('[') {
                 true => (
@@ -134,7 +135,11 @@ impl Columns {
             };
             folded(text, cost, &terms, |x, y| x ^ y)
         };
-        self.groups().into_iter().map(nim_sum).collect()
+        self.groups()
+            .into_iter()
+            .filter(|(_, terms)| terms.len() >= least)
+            .map(nim_sum)
+            .collect()
     }
 }
 

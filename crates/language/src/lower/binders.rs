@@ -143,8 +143,11 @@ impl<'a> Lowerer<'a> {
             heaps.push(item);
         }
         if let Symbol::Positions(_, m, is_misere) = list {
-            let game = self.modular_nim(m, &heaps)?;
-            guards.push(super::games::is_p(game, *is_misere));
+            let Symbol::Game(mut game) = self.modular_nim(m, &heaps)? else {
+                return Err(NO_FORMULA);
+            };
+            game.is_misere = *is_misere;
+            guards.push(super::games::outcome(&game)?);
         }
         let (item, guard) = (heaps.into(), and(guards));
         Ok(Unknown { item, guard })

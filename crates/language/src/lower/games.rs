@@ -41,8 +41,9 @@ fn nim_sum(components: &[Game]) -> Form {
     (components.iter()).fold(0.into(), |sum, game| bits(Bits::Xor, &sum, &grundy(game)))
 }
 
-fn outcome(sum: &Sum) -> Lowering<Formula> {
+pub(super) fn outcome(sum: &Sum) -> Lowering<Formula> {
     match (&sum.components[..], sum.is_misere) {
+        (_, is_misere) if let Some(game) = &sum.for_outcomes => Ok(is_p(*game.clone(), is_misere)),
         ([game], is_misere) => Ok(is_p(game.clone(), is_misere)),
         ([first @ .., last], false) => nim_sum(first).equals(&grundy(last)),
         _ => Err(Stop::Beyond("a proof cannot follow a sum in misère play")),
@@ -56,9 +57,9 @@ impl<'a> Lowerer<'a> {
         Some(match (function, arguments) {
             (Kotzig, [steps @ .., size]) => self.kotzig(steps, size),
             (Nim, heaps) => self.nim(heaps).map(Symbol::from),
-            (ModularNim, [m, heaps @ ..]) => (self.at_least(1, m))
-                .and_then(|m| self.modular_nim(&m, heaps))
-                .map(Symbol::from),
+            (ModularNim, [m, heaps @ ..]) => {
+                (self.at_least(1, m)).and_then(|m| self.modular_nim(&m, heaps))
+            }
             (Misere, [Symbol::Game(sum)]) if !sum.is_misere => Ok(Symbol::Game(Sum {
                 is_misere: true,
                 ..sum.clone()
@@ -107,10 +108,14 @@ impl<'a> Lowerer<'a> {
     }
 
     /// A game that is no sum, and whether it is played misère.
-    pub(super) fn single_game(&mut self, expr: &'a Expr) -> Lowering<(Game, bool)> {
+    pub(super) fn single_game(&mut self, expr: &'a Expr, grundy: bool) -> Lowering<(Game, bool)> {
         match self.lower(expr)? {
             Symbol::Game(mut sum) if sum.components.len() == 1 => {
-                Ok((sum.components.remove(0), sum.is_misere))
+                let other = sum.for_outcomes.filter(|_| !grundy);
+                Ok((
+                    other.map_or(sum.components.remove(0), |game| *game),
+                    sum.is_misere,
+                ))
             }
             Symbol::Game(_) => Err(Stop::Beyond(
                 "prove the Grundy values of each part of a sum",

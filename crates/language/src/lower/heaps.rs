@@ -6,11 +6,14 @@ use modnim_solver::HeapGame as Heaps;
 use super::form::{Bounds, Form, Kind};
 use super::logic::{Part, and};
 use super::rules::{Shape, position_of};
-use super::symbol::{NO_FORMULA, Symbol};
+use super::symbol::{NO_FORMULA, Sum, Symbol};
 use super::walk::{Lowerer, Scope};
 use super::{Lowering, Method, Stop};
 use crate::rules::RuleName;
 use crate::syntax::Expr;
+
+/// Past this m, to follow a few multiples of m costs less than to follow the residues.
+const SMALL_MODULUS: i64 = 12;
 
 /// Nim on so many heaps, plus taking a total that meets `extra`, a condition in `settings` and the
 /// total. The rule has no name yet.
@@ -113,15 +116,30 @@ impl<'a> Lowerer<'a> {
         self.adopt("nim", nim(heaps.len(), &[], None), heaps)
     }
 
-    pub(super) fn modular_nim(&mut self, m: &Form, heaps: &[Symbol]) -> Lowering<Game> {
+    pub(super) fn modular_nim(&mut self, m: &Form, heaps: &[Symbol]) -> Lowering {
         let heaps = self.heaps(heaps)?;
-        let Some((m, _)) = m.fraction() else {
+        let with_a_setting = |this: &mut Self| {
             let rule = Rule::modular_nim("", heaps.len());
-            return self.adopt("modular_nim", rule, [vec![m.term()], heaps].concat());
+            this.adopt(
+                "modular_nim",
+                rule,
+                [vec![m.term()], heaps.clone()].concat(),
+            )
+        };
+        let Some((m, _)) = m.fraction() else {
+            return with_a_setting(self).map(Symbol::from);
         };
         let is_multiple = |total: &Term| Formula::Divides(Term::Int(m), total.clone());
         let rule = nim(heaps.len(), &[], Some(&is_multiple));
-        self.adopt(&format!("modular_nim_{m}"), rule, heaps)
+        let is_large = m > SMALL_MODULUS && !self.scope.is_option;
+        Ok(Symbol::Game(Sum {
+            for_outcomes: is_large
+                .then(|| with_a_setting(self))
+                .transpose()?
+                .map(Box::new),
+            components: vec![self.adopt(&format!("modular_nim_{m}"), rule, heaps)?],
+            is_misere: false,
+        }))
     }
 
     /// The unknowns that the condition mentions become the settings of the rule.
@@ -146,7 +164,10 @@ impl<'a> Lowerer<'a> {
                     .iter()
                     .flat_map(|option| option.variables.clone()),
             );
-            let outer = this.scope.names.clone();
+            let outer = match this.is_closed(condition) {
+                true => Vec::new(),
+                false => this.scope.names.clone(),
+            };
             if outer.iter().any(|name| names.contains(name)) {
                 return Err(Stop::Beyond(
                     "a proof needs the names x1, y1, … for its own use",

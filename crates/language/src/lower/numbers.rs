@@ -210,6 +210,7 @@ impl<'a> Lowerer<'a> {
                 Ok(Symbol::Game(Sum {
                     components: [&g.components[..], &h.components].concat(),
                     is_misere: false,
+                    for_outcomes: None,
                 }))
             }
             (Plus, Symbol::Exponent(j), by @ Known(_))
@@ -224,6 +225,7 @@ impl<'a> Lowerer<'a> {
             (Power, Known(Value::Integer(2)), Symbol::Exponent(j)) if j.of.is_power_of_two() => {
                 Ok(j.raised(0)?.into())
             }
+            (Power, _, Known(Value::Integer(0))) => Ok(1.into()),
             (Power, _, Known(Value::Integer(1))) => Ok(Root::of(left)?.symbol()),
             (Power, ..) => Err(Stop::Beyond(
                 "a proof follows no power that varies, but 2^j for a bound j or for `v2`",

@@ -323,7 +323,7 @@ impl<'a> Goal<'a> {
     ) -> Result<(Lowered, Game, Question), Halt> {
         let mut found = None;
         let lowered = self.lower_with(case, method, oracle.budget(), |lowerer| {
-            let (game, is_misere) = lowerer.single_game(self.claim)?;
+            let (game, is_misere) = lowerer.single_game(self.claim, grundy)?;
             found = Some((game.clone(), is_misere));
             Ok(super::games::is_p(game, is_misere))
         })?;

@@ -65,6 +65,8 @@ pub(super) struct Interval {
 pub(super) struct Sum {
     pub(super) components: Vec<Game>,
     pub(super) is_misere: bool,
+    /// The one component in another form, whose outcomes are quicker to prove.
+    pub(super) for_outcomes: Option<Box<Game>>,
 }
 
 impl From<Formula> for Symbol {
@@ -106,6 +108,7 @@ impl From<Game> for Symbol {
         Symbol::Game(Sum {
             components: vec![game],
             is_misere: false,
+            for_outcomes: None,
         })
     }
 }

@@ -400,7 +400,7 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Whether the evaluator can work out `expr` alone: it meets no unknown and no game.
-    fn is_closed(&self, expr: &Expr) -> bool {
+    pub(super) fn is_closed(&self, expr: &Expr) -> bool {
         let is_unknown = |symbols: &[Symbol], index: usize| {
             symbols.get(index).is_some_and(|it| it.value().is_none())
         };

@@ -198,6 +198,7 @@ fn built_in_games_keep_their_values() {
     for game in [
         "nim(x, y, 2)",
         "modular_nim(3; x, y)",
+        "modular_nim(13; 3x, 3y)",
         "modular_nim(x + 1; y, 3)",
         "extended_nim(t: t mod 3 == 1 or t == x; y, 3)",
         "subtraction(2, 5, x + 1; 2y)",
