@@ -103,8 +103,13 @@ impl Draft<'_> {
             [(only, _)] => vec![only.clone()],
             _ => (claims.iter().enumerate())
                 .map(|(index, (claim, rows))| {
+                    let claim = if claim.contains(' ') {
+                        format!("({claim})")
+                    } else {
+                        claim.clone()
+                    };
                     format!(
-                        "{}({} => ({claim}))",
+                        "{}({} => {claim})",
                         if index == 0 { "" } else { "and " },
                         self.selection(rows)
                     )

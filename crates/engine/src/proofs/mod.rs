@@ -25,14 +25,15 @@ const MOST_BYTES: usize = 256 << 20;
 
 /// A result, or why there is none. The outer error is a limit, and is not worth keeping.
 type Attempt<T> = Result<Result<T, String>, Undecided>;
+type WithCertificate = (Proved, Arc<str>);
 type Kept<K, T> = Mutex<HashMap<K, T>>;
 
 /// The provers and the checker, with what they have found so far.
 #[derive(Default)]
 pub struct Proofs {
     checker: Checker,
-    /// Each with its certificate, by subject and least parameter.
-    theorems: Kept<(Subject, i64), Result<(Proved, Arc<str>), String>>,
+    /// By subject and least parameter.
+    theorems: Kept<(Subject, i64), Result<WithCertificate, String>>,
     windows: Kept<(HeapGame, Question), Result<Window, String>>,
     decisions: Kept<(Claim, bool), Decision>,
     pub(crate) prover: Prover,
@@ -74,7 +75,7 @@ impl Proofs {
         subject: &Subject,
         from: i64,
         budget: &Budget,
-    ) -> Attempt<(Proved, Arc<str>)> {
+    ) -> Attempt<WithCertificate> {
         kept(&self.theorems, (subject.clone(), from), || {
             let proof = attempt(self.prover.prove(subject, "n", from, budget))?;
             let mut theorems = lock(&self.theorems);

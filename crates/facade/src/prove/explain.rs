@@ -160,8 +160,11 @@ fn solution(numerals: Numerals, solution: &Solution) -> String {
     };
     let multiples = solution.multiples.iter().map(|most| format!(" Moves that take up to {most}m tokens are enough for that, since longer ones are made of shorter ones."));
     format!(
-        "Every move of {rule} lowers {measure}, so play ends.{within} Let {what}: {}. Automata that read the heaps in {numerals} confirm that every position {equation}.{} Only the true answers do that.",
-        candidate.to_string().replace(Solution::VALUE, "value"),
+        "Every move of {rule} lowers {measure}, so play ends.{within} Let {what} {}. Automata that read the heaps in {numerals} confirm that every position {equation}.{} Only the true answers do that.",
+        match candidate {
+            Formula::Accepts(..) => "an automaton in the certificate".to_owned(),
+            formula => formula.to_string().replace(Solution::VALUE, "the value"),
+        },
         multiples.collect::<String>()
     )
 }

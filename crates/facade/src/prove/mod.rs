@@ -153,7 +153,8 @@ pub fn prove(session: &mut Session, game: &str, wanted: Wanted) -> Result<Vec<Pr
                 from.filter(|_| wanted.latex && results.iter().all(|it| it.gap.is_none()))
             {
                 let file = guess(session, &table(session, from)?, Patience::default())?.file;
-                results[0].latex = file.and_then(|file| typeset(&file.conjecture, &file.report));
+                results[0].latex =
+                    file.and_then(|file| typeset(game, &file.conjecture, &file.report));
             }
             Ok(results)
         }
@@ -171,8 +172,7 @@ pub fn prove(session: &mut Session, game: &str, wanted: Wanted) -> Result<Vec<Pr
     }
 }
 
-fn typeset(conjecture: &Conjecture, report: &Report) -> Option<String> {
-    let name = conjecture.statement().game.as_deref().unwrap_or_default();
+fn typeset(name: &str, conjecture: &Conjecture, report: &Report) -> Option<String> {
     let theorem = || Theorem::new(name, conjecture, Some(&Conclusion::of(conjecture, report)));
     (report.verdict == Verdict::Proved).then(|| document(&[theorem()]))
 }
@@ -250,7 +250,10 @@ fn on_one_heap(
             proved.json["grundy_by_residue"] = by_residue.into();
         }
     }
-    if wanted.latex {
+    if wanted.latex && saltus == 0 && start + period <= MOST_SPELLED {
+        let file = guess(session, family, Patience::default())?.file;
+        proved.latex = file.and_then(|file| typeset(&game, &file.conjecture, &file.report));
+    } else if wanted.latex {
         let is_taken =
             |name: &&str| family.parameters().iter().any(|it| it == name) || game.contains(*name);
         let name = ["G", "F", "H"]
@@ -270,7 +273,7 @@ fn on_one_heap(
         ));
         (statement.prove, statement.ranges[0].1) = (Some(n.clone()), format!("{start}..{start}"));
         let conjecture = Conjecture::new(statement)?;
-        proved.latex = typeset(&conjecture, &session.verify(&conjecture)?);
+        proved.latex = typeset(&game, &conjecture, &session.verify(&conjecture)?);
     }
     Ok(proved.explained(wanted, || explain::claims(found.certification.claims())))
 }
@@ -310,7 +313,7 @@ fn on_heaps(
         proved.json["claim"] = claim.join(" ").into();
         proved.latex = wanted
             .latex
-            .then(|| typeset(&file.conjecture, &file.report))
+            .then(|| typeset(game, &file.conjecture, &file.report))
             .flatten();
         return Ok(proved.explained(wanted, || explain::claims(certification.claims())));
     }

@@ -4,6 +4,7 @@ use modnim_checker::claim::{Claim, Formula, Game, Question, Rule, Sequence, Term
 use modnim_solver::Budget;
 
 use super::binders::Unknown;
+use super::book::reached;
 use super::logic::{Part, and, known, not};
 use super::symbol::{Interval, Symbol};
 use super::walk::{Gap, Lowerer, merged};
@@ -108,7 +109,7 @@ impl Lowered {
     pub(super) fn with(&self, hypothesis: Formula, conclusion: Formula) -> Claim {
         Claim {
             variables: self.claim.variables.clone(),
-            rules: super::rules::reached(&self.all_rules, &[&hypothesis, &conclusion]),
+            rules: reached(&self.all_rules, &[&hypothesis, &conclusion]),
             hypothesis,
             conclusion,
         }
@@ -262,13 +263,12 @@ impl<'a> Goal<'a> {
         let all_rules = lowerer.book.rules();
         let mut conditions = lowerer.book.conditions;
         for (claim, _) in &mut conditions {
-            claim.rules =
-                super::rules::reached(&all_rules, &[&claim.hypothesis, &claim.conclusion]);
+            claim.rules = reached(&all_rules, &[&claim.hypothesis, &claim.conclusion]);
         }
         Ok(Lowered {
             claim: Claim {
                 variables,
-                rules: super::rules::reached(&all_rules, &[&hypothesis, &conclusion]),
+                rules: reached(&all_rules, &[&hypothesis, &conclusion]),
                 hypothesis,
                 conclusion,
             },

@@ -3,9 +3,10 @@
 use modnim_checker::claim::{Formula, Game, HeapGame, Move, Position, Rule, Term};
 use modnim_solver::HeapGame as Heaps;
 
+use super::book::Shape;
 use super::form::{Bounds, Form, Kind};
 use super::logic::{Part, and};
-use super::rules::{Shape, position_of};
+use super::rules::position_of;
 use super::symbol::{NO_FORMULA, Sum, Symbol};
 use super::walk::{Lowerer, Scope};
 use super::{Lowering, Method, Stop};

@@ -5,8 +5,8 @@ use std::rc::Rc;
 use modnim_checker::claim::{Bits, Formula, Numerals, Term};
 
 use super::form::{Bounds, Form, Kind};
+use super::irrational::at_most;
 use super::logic::{and, known, or};
-use super::numbers::at_most;
 use super::symbol::{Exponent, Interval, NO_FORMULA, Symbol};
 use super::walk::Lowerer;
 use super::{Lowering, Stop};

@@ -12,16 +12,18 @@
 //! | `settle.rs`, `decision.rs`, `oracles.rs` | asking the checker, and reading its answer |
 //! | `walk.rs`, `symbol.rs` | the walk over an expression, its gaps, and its values |
 //! | `logic.rs`, `form.rs` | formulas and numbers, with their constants worked out |
-//! | `numbers.rs`, `lists.rs`, `binders.rs` | the operators, functions and quantifiers |
-//! | `games.rs`, `heaps.rs`, `rules.rs`, `family.rs` | the games |
+//! | `numbers.rs`, `irrational.rs`, `lists.rs`, `binders.rs` | the operators, functions and quantifiers |
+//! | `games.rs`, `heaps.rs`, `rules.rs`, `book.rs`, `family.rs` | the games |
 
 mod binders;
+mod book;
 pub(crate) mod decision;
 mod family;
 mod form;
 mod games;
 mod goal;
 mod heaps;
+mod irrational;
 mod lists;
 mod logic;
 mod numbers;

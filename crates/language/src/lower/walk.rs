@@ -5,10 +5,10 @@ use std::rc::Rc;
 use modnim_checker::claim::{Formula, Term};
 use modnim_solver::Budget;
 
+use super::book::{Book, fit_name};
 use super::form::{Bounds, Form, Kind};
 use super::logic::{and, iff, known, not, or};
 use super::oracles::NoGames;
-use super::rules::Book;
 use super::symbol::{Interval, Symbol};
 use super::{Lowering, Method, Stop};
 use crate::builtin::Function;
@@ -483,16 +483,6 @@ impl<'a> Lowerer<'a> {
             true => Err(super::symbol::NO_FORMULA),
             false => enter(this, arguments),
         })
-    }
-}
-
-/// `wish`, with only the characters that the checker allows in a name.
-pub(super) fn fit_name(wish: &str) -> String {
-    let is_fit = |c: &char| *c == '_' || c.is_ascii_digit() || c.is_alphabetic() && *c < '\u{530}';
-    let name: String = wish.chars().filter(is_fit).take(50).collect();
-    match name.starts_with(char::is_alphabetic) {
-        true => name,
-        false => format!("x{name}"),
     }
 }
 
