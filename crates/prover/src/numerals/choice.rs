@@ -121,6 +121,10 @@ pub fn systems(claim: &Claim, needs: &Needs) -> Result<Vec<System>, Stop> {
             system(numerals).ok_or_else(|| beyond(&by, "a base is from 2 to 16"))?,
         ]);
     }
+    if needs.all.iter().any(|need| need.modulus.is_some()) {
+        // It has Nim in it.
+        return Ok(vec![System::Base(2)]);
+    }
     // In a base that a modulus divides, a residue is the last digit and costs no states.
     let fits = |base: i64, modulus: &i64| {
         base.checked_mul(modulus / base.gcd(modulus))
@@ -135,7 +139,7 @@ pub fn systems(claim: &Claim, needs: &Needs) -> Result<Vec<System>, Stop> {
         System::Pell,
         System::Base(3),
     ];
-    if base.count_ones() > 1 && !needs.all.iter().any(|need| need.modulus.is_some()) {
+    if base.count_ones() > 1 {
         systems.retain(|&other| other != System::Base(base as u8));
         systems.insert(0, System::Base(base as u8));
     }

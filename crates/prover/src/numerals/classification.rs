@@ -129,7 +129,12 @@ pub fn classify(
     };
     let work = &Work::new(budget, STEPS);
     match (
-        (Search { checker, work }).settle(&asking, false, &mut finish)?,
+        (Search {
+            checker,
+            work,
+            is_slice: false,
+        })
+        .settle(&asking, &mut finish)?,
         found,
     ) {
         (Finding::Holds(proof), Some((system, meant, accepted))) => {

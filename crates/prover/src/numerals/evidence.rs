@@ -197,7 +197,7 @@ impl Plan<'_> {
                     candidate: formula(sets, answer, &names)?,
                     measure: self.measures[index].clone(),
                     multiples: standing.multiples,
-                    repeat: None,
+                    repeat: self.repeat(index, answer)?,
                 });
                 solved.push(Solved {
                     rule: rule.name.clone(),

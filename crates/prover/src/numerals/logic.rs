@@ -189,6 +189,16 @@ impl Logic {
         }
     }
 
+    pub fn mentions(&self, track: Track) -> bool {
+        match self {
+            Logic::Linear(sum, _) => sum.coefficient(track) != 0,
+            Logic::In(_, tracks) => tracks.contains(&track),
+            Logic::Not(inner) | Logic::Exists(_, inner) => inner.mentions(track),
+            Logic::And(parts) | Logic::Or(parts) => parts.iter().any(|part| part.mentions(track)),
+            Logic::Differ(left, right) => left.mentions(track) || right.mentions(track),
+        }
+    }
+
     /// Whether `track` is given to a set, and so cannot be replaced by a sum.
     pub fn is_argument(&self, track: Track) -> bool {
         match self {

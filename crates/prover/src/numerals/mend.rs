@@ -9,10 +9,8 @@ use modnim_checker::claim::{Formula, Term};
 use super::automata::{Set, Stop};
 use super::decide::{VALUE, arguments};
 use super::logic::{Logic, Sum};
-use super::plan::Plan;
+use super::plan::{Origin, Plan};
 use super::translate::{Translator, scope};
-
-const ROUNDS: usize = 24;
 
 /// What mending has come to.
 pub enum Mended {
@@ -25,14 +23,29 @@ pub enum Mended {
 }
 
 impl Plan<'_> {
-    /// Mends the answers, of which there must be one for every need.
-    pub fn mend(&mut self, effort: u64) -> Result<Mended, Stop> {
+    /// Whether the answers hold well beyond any sample that they come from. One that breaks just
+    /// beyond it is simply wrong, and longer samples will tell.
+    pub fn is_broken_far_out(&self) -> bool {
+        self.standings
+            .iter()
+            .all(|standing| match (standing.origin, standing.broken) {
+                (Origin::Learned(side), Some(digits)) => {
+                    let start = self.arena.sets.system.side(digits.saturating_sub(3));
+                    start.is_none_or(|start| start >= side.max(256))
+                }
+                _ => true,
+            })
+    }
+
+    /// Mends the answers, of which there must be one for every need, at most `rounds` times.
+    pub fn mend(&mut self, rounds: usize, effort: u64) -> Result<Mended, Stop> {
         let mut open = Mended::Open(None, None);
         let work = self.arena.sets.work;
         work.attempt(effort, || {
-            for _ in 0..ROUNDS {
+            for _ in 0..rounds {
+                let before = self.answers.clone();
                 open = self.mend_once()?;
-                if !matches!(open, Mended::Open(Some(_), _)) {
+                if self.answers == before {
                     break;
                 }
             }
@@ -58,7 +71,7 @@ impl Plan<'_> {
                 .for_each(|standing| standing.broken = None);
             return Ok(Mended::Solved);
         }
-        let Some(unsound) = arena.leading_to(&broken)? else {
+        let Some([unsound, waiting]) = arena.leading_to(&broken)? else {
             return Ok(Mended::Open(None, None));
         };
 
@@ -89,7 +102,7 @@ impl Plan<'_> {
         }
 
         for (need, errors) in errors.iter().enumerate() {
-            let lowest = sets.minus(errors, &arena.before(need, &unsound)?)?;
+            let lowest = sets.minus(errors, &waiting[need])?;
             if let Some(answer) = &mut self.answers[need] {
                 *answer = sets.differ(answer, &lowest)?;
             }

@@ -11,8 +11,9 @@
 //! | `logic.rs`, `translate.rs`, `decide.rs` | from a formula to its set |
 //! | `needs.rs`, `choice.rs`, `regions.rs`, `measure.rs` | which games, numerals and positions; why play ends |
 //! | `arena.rs`, `modular.rs` | the equation |
-//! | `candidates.rs`, `positions.rs`, `plan.rs` | answers from the claim, or learned |
+//! | `candidates.rs`, `positions.rs`, `learner.rs`, `plan.rs` | answers from the claim, or learned |
 //! | `mend.rs` | counterexamples from answers that are wrong far out |
+//! | `repeat.rs` | the period of a subtraction game, as a term in its setting |
 //! | `search.rs`, `evidence.rs`, `classification.rs` | the order of it all, and what comes out |
 
 mod arena;
@@ -22,6 +23,7 @@ mod choice;
 mod classification;
 mod decide;
 mod evidence;
+mod learner;
 mod logic;
 mod measure;
 mod mend;
@@ -31,6 +33,7 @@ mod parts;
 mod plan;
 mod positions;
 mod regions;
+mod repeat;
 mod search;
 mod translate;
 
@@ -48,5 +51,11 @@ use crate::Unproved;
 /// even if `budget` has no deadline.
 pub fn prove(claim: &Claim, checker: &Checker, budget: &Budget) -> Result<Finding, Unproved> {
     let work = &automata::Work::new(budget, search::STEPS);
-    search::Search { checker, work }.settle(claim, false, &mut |plan| plan.check(claim, checker))
+    let is_slice = false;
+    search::Search {
+        checker,
+        work,
+        is_slice,
+    }
+    .settle(claim, &mut |plan| plan.check(claim, checker))
 }

@@ -95,9 +95,9 @@ pub fn listed(sets: Sets, need: &Need, domain: &Set) -> Result<Option<Set>, Stop
     let largest = heaps.chain(&moduli).max().copied().unwrap_or(0);
     let mut members = Members::new(sets, need.tracks(), sets.system.digits(largest).len())?;
     for (&m, list) in moduli.iter().zip(&lists) {
-        add(&mut members, need, m, list)?;
+        add(&mut members, sets, need, domain, m, list)?;
     }
-    sets.and(&members.sample()?.exact(sets)?, domain).map(Some)
+    members.sample()?.exact(sets).map(Some)
 }
 
 /// The P-positions in `domain` whose numbers have at most `length` digits.
@@ -106,7 +106,7 @@ pub fn sample(sets: Sets, need: &Need, domain: &Set, length: usize) -> Result<Sa
     let moduli = sets.exists(domain, &need.coordinates())?;
     for m in 1..sets.system.side(length).ok_or(Stop::Work)? {
         if moduli.contains(sets.system, &[m]) {
-            add(&mut members, need, m, &sieve(sets, need, m)?)?;
+            add(&mut members, sets, need, domain, m, &sieve(sets, need, m)?)?;
         }
     }
     members.sample()
@@ -119,7 +119,7 @@ fn sieve(sets: Sets, need: &Need, m: u64) -> Result<PPositions, Stop> {
         lines.saturating_mul(m.saturating_mul(2).saturating_add(heap)) / heap
     });
     sets.work
-        .spend(usize::try_from(lines.saturating_mul(4 + m / 16)).unwrap_or(usize::MAX))?;
+        .spend(usize::try_from(lines.saturating_mul(4 + m / 64)).unwrap_or(usize::MAX))?;
     let convention = match need.question {
         Question::Misere => Convention::Misere,
         _ => Convention::Normal,
@@ -131,13 +131,24 @@ fn sieve(sets: Sets, need: &Need, m: u64) -> Result<PPositions, Stop> {
     })
 }
 
-/// Adds each position of `list` in every order.
-fn add(members: &mut Members, need: &Need, m: u64, list: &PPositions) -> Result<(), Stop> {
+/// Adds each position of `list` in every order that is in `domain`.
+fn add(
+    members: &mut Members,
+    sets: Sets,
+    need: &Need,
+    domain: &Set,
+    m: u64,
+    list: &PPositions,
+) -> Result<(), Stop> {
     let setting = need.is_modular().then_some(m);
     for sorted in list.iter() {
         let mut heaps = sorted.to_vec();
         loop {
-            members.add(setting.into_iter().chain(heaps.iter().copied()))?;
+            let position: Vec<u64> = setting.into_iter().chain(heaps.iter().copied()).collect();
+            sets.work.spend(8)?;
+            if domain.contains(sets.system, &position) {
+                members.add(position)?;
+            }
             let Some(low) = heaps.windows(2).rposition(|pair| pair[0] < pair[1]) else {
                 break;
             };

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use modnim_checker::claim::{Claim, Formula, Game, Position, Question, Rule, Term};
+use modnim_checker::claim::{Claim, Formula, Game, Position, Question, Rule, Sequence, Term};
 
 #[derive(Clone, Copy)]
 pub enum Part<'a> {
@@ -82,7 +82,7 @@ impl<'a> Part<'a> {
     }
 
     /// The sequence of which this very part is the period, the preperiod or the saltus.
-    pub fn sequence(self) -> Option<&'a modnim_checker::claim::Sequence> {
+    pub fn sequence(self) -> Option<&'a Sequence> {
         match self {
             Part::Term(
                 Term::Period(sequence) | Term::Preperiod(sequence) | Term::Saltus(sequence),

@@ -7,6 +7,7 @@ use modnim_checker::claim::{Claim, Term};
 use super::arena::{Answers, Arena};
 use super::automata::{Sample, Set, Stop};
 use super::candidates::Reading;
+use super::learner::Progress;
 use super::modular;
 use super::positions::Solver;
 
@@ -46,8 +47,8 @@ pub struct Plan<'a> {
     pub answers: Answers,
     /// For each group that has answers.
     pub standings: Vec<Standing>,
-    /// The last guess that failed: its need, its states, and the side of its sample.
-    pub last_guess: Option<(usize, usize, u64)>,
+    /// How far learning has come, for each group.
+    pub progress: Vec<Progress>,
     /// The groups before this one have been tried with the claim's candidates.
     read: usize,
 }
@@ -61,7 +62,7 @@ impl<'a> Plan<'a> {
             answers: vec![None; domains.len()],
             domains,
             standings: Vec::new(),
-            last_guess: None,
+            progress: vec![Progress::default(); arena.needs.groups.len()],
             read: 0,
         })
     }
@@ -78,10 +79,22 @@ impl<'a> Plan<'a> {
         self.standings.len() == self.arena.needs.groups.len()
     }
 
+    /// The equations hold for all numbers below about this one.
+    pub fn reach(&self) -> u64 {
+        let digits = self
+            .standings
+            .iter()
+            .filter_map(|standing| standing.broken)
+            .min();
+        digits
+            .and_then(|digits| self.arena.sets.system.side(digits))
+            .unwrap_or(u64::MAX)
+    }
+
     /// Looks for better answers, and spends about `effort` steps on learning each group.
     pub fn advance(&mut self, effort: u64) -> Result<(), Stop> {
         let work = self.arena.sets.work;
-        for (index, group) in self.arena.needs.groups.iter().enumerate() {
+        for index in 0..self.arena.needs.groups.len() {
             let is_solved = |plan: &Self| {
                 plan.standings
                     .get(index)
@@ -92,7 +105,7 @@ impl<'a> Plan<'a> {
                 work.attempt(u64::MAX, || self.read_off(index))?;
             }
             if !is_solved(self) {
-                work.attempt(effort, || self.learn(index, group.clone()))?;
+                work.attempt(u64::MAX, || self.learn(index, effort))?;
             }
             if self.standings.len() <= index {
                 break;
@@ -125,7 +138,11 @@ impl<'a> Plan<'a> {
                 .and_then(|side| side.checked_pow(arity))
                 <= Some(FIRST_SAMPLE)
         };
-        let length = (2..8).take_while(fits).last().unwrap_or(1);
+        let length = match arena.needs.all[need].is_modular() && arity < 6 {
+            // The sieve lists only the P-positions, which are few.
+            true => sets.system.digits(if arity < 5 { 31 } else { 7 }).len(),
+            false => (2..8).take_while(fits).last().unwrap_or(1),
+        };
         let (mut sample, mut tried) = (None, Vec::new());
         for reading in [
             Reading::Everywhere,
@@ -161,48 +178,7 @@ impl<'a> Plan<'a> {
         Ok(())
     }
 
-    /// Guesses from ever longer numerals, until the equation holds or the steps run out.
-    fn learn(&mut self, index: usize, group: Range<usize>) -> Result<(), Stop> {
-        let sets = self.arena.sets;
-        let mut tried = Vec::new();
-        for length in 1.. {
-            let (side, before) = (
-                sets.system.side(length).ok_or(Stop::Work)?,
-                sets.work.spent(),
-            );
-            let samples = self.samples(group.clone(), length)?;
-            // A wrong guess has no structure, and its equation can cost more than a longer sample.
-            let patience = 8 * (sets.work.spent() - before) + 400_000;
-            for make in [Sample::guess, Sample::exact] {
-                let within = |(sample, domain)| sets.and(&make(sample, sets)?, domain);
-                let guess = samples.iter().zip(&self.domains[group.clone()]).map(within);
-                let guess = guess.collect::<Result<Vec<Set>, _>>()?;
-                let is_first = tried.len() % 2 == 0;
-                if is_first {
-                    self.last_guess = Some((group.start, guess[0].states(), side));
-                }
-                // A guess that a longer sample has not changed deserves all the steps there are.
-                let repeats = tried.iter().filter(|(old, _)| *old == guess).count();
-                let settled = tried.iter().any(|(old, decided)| *old == guess && *decided);
-                let steps = match (repeats, is_first) {
-                    _ if settled => 0,
-                    (0, true) => patience,
-                    (0, false) => 0,
-                    _ => u64::MAX,
-                };
-                let solved = sets.work.attempt(steps, || {
-                    self.offer(index, guess.clone(), Origin::Learned(side))
-                })?;
-                if solved == Some(true) {
-                    return Ok(());
-                }
-                tried.push((guess, solved.is_some()));
-            }
-        }
-        Ok(())
-    }
-
-    fn samples(&self, group: Range<usize>, length: usize) -> Result<Vec<Sample>, Stop> {
+    pub fn samples(&self, group: Range<usize>, length: usize) -> Result<Vec<Sample>, Stop> {
         let (arena, need) = (self.arena, &self.arena.needs.all[group.start]);
         if need.is_modular() {
             return Ok(vec![modular::sample(
@@ -220,7 +196,7 @@ impl<'a> Plan<'a> {
 
     /// Keeps `guess` for the group if its equation holds further out than that of the answers so
     /// far, and says whether it holds everywhere.
-    fn offer(&mut self, group: usize, guess: Vec<Set>, origin: Origin) -> Result<bool, Stop> {
+    pub fn offer(&mut self, group: usize, guess: Vec<Set>, origin: Origin) -> Result<bool, Stop> {
         let needs = self.arena.needs.groups[group].clone();
         self.arena.sets.work.spend(1)?;
         let mut answers = self.answers[..needs.start].to_vec();
@@ -251,6 +227,7 @@ impl<'a> Plan<'a> {
             self.standings.truncate(group);
             self.standings.push(standing);
             self.read = self.read.min(group + 1);
+            self.progress[group + 1..].fill(Progress::default());
         }
         Ok(solved)
     }

@@ -1,7 +1,8 @@
 //! Solves the small positions one by one, from the rules, for the learner.
 //!
-//! The choices of a move are read off the automaton of its guard, so any rule that the prover
-//! can state it can also play.
+//! The choices of a move are read off the automaton of its guard, so any rule that the prover can
+//! state it can also play. Most moves have a choice that only inequalities bound. That one runs
+//! over an interval, and the options are then evenly spaced in the table of values.
 
 use foldhash::HashMap;
 use modnim_checker::claim::Question;
@@ -9,231 +10,270 @@ use modnim_solver::Reservation;
 use smallvec::SmallVec;
 
 use super::arena::{Arena, Moves};
-use super::automata::{DEAD, Members, Sample, Set, Sets, Stop, Track};
-use super::decide::VALUE;
+use super::automata::{Lister, MOST_COLUMNS, Members, Numbers, Relation, Sample, Set, Stop, Track};
 use super::logic::{Logic, Sum};
 
-type Numbers = SmallVec<[u64; 6]>;
+/// Looking up this many evenly spaced options takes about one step of work.
+const OPTIONS_TO_A_STEP: usize = 16;
 
-const UNSOLVED: u32 = u32::MAX;
+/// The most positions that may wait for their options, and the most options in a row.
+const MOST_WAITING: usize = 1 << 22;
 
-/// Looking up this many options takes about one step of work.
-const OPTIONS_TO_A_STEP: usize = 4;
-
-/// Lists the members of a set that start with given numbers.
-struct Lister {
-    set: Set,
-    /// How many more digits than those the other numbers can have.
-    spare: usize,
-    radix: usize,
-    places: Vec<u64>,
+/// A sum, for numbers in a list: the arguments, and then the choices but the running one.
+struct Line {
+    constant: i64,
+    terms: Vec<(usize, i64)>,
+    /// The coefficient of the running choice.
+    slope: i64,
 }
 
-impl Lister {
-    fn new(sets: Sets, set: Set, given: usize) -> Self {
-        // Follow the columns whose given digits are 0. If they go round, the members never end, and
-        // a few digits have to do.
-        let (mut spare, mut states) = (0, vec![set.start()]);
-        while spare < 40 && given < set.tracks().len() {
-            for layer in 0..set.tracks().len() {
-                let digits = if layer < given {
-                    1
-                } else {
-                    sets.system.radix()
-                };
-                let next = |&state: &u32| (0..digits).map(move |digit| (state, digit));
-                states = states
-                    .iter()
-                    .flat_map(next)
-                    .map(|(s, d)| set.next(layer, s, d))
-                    .collect();
-                states.sort_unstable();
-                states.dedup();
-            }
-            states.retain(|&state| state != DEAD && state != set.start());
-            if states.is_empty() {
-                break;
-            }
-            spare += 1;
-        }
-        Lister {
-            set,
-            spare: if spare == 40 { 2 } else { spare },
-            radix: sets.system.radix(),
-            places: (0..)
-                .map_while(|length| sets.system.side(length).filter(|&p| p < 1 << 48))
-                .collect(),
-        }
-    }
-
-    /// Calls `visit` with the other numbers of each member, of `length` digits if that is given,
-    /// until it returns false. Returns the digits tried.
-    fn each(
-        &self,
-        given: &[u64],
-        length: Option<usize>,
-        visit: &mut dyn FnMut(&[u64]) -> bool,
-    ) -> usize {
-        let largest = given.iter().copied().max().unwrap_or(0);
-        let length =
-            length.unwrap_or_else(|| self.places.partition_point(|&p| p <= largest) + self.spare);
-        let mut walk = Walk {
-            lister: self,
-            given: given.len(),
-            digits: SmallVec::new(),
-            numbers: SmallVec::from_elem(0, self.set.tracks().len() - given.len()),
-            tried: 0,
-            visit,
+impl Line {
+    #[inline]
+    fn at(&self, numbers: &[u64]) -> i64 {
+        let add = |sum: i64, &(at, factor): &(usize, i64)| {
+            sum.wrapping_add(factor.wrapping_mul(numbers[at] as i64))
         };
-        let (length, mut rest) = (length.min(self.places.len()), Numbers::from_slice(given));
-        walk.digits.resize(length * given.len(), 0);
-        for place in (0..length).rev() {
-            for (track, rest) in rest.iter_mut().enumerate() {
-                while *rest >= self.places[place]
-                    && usize::from(walk.digits[place * given.len() + track]) + 1 < self.radix
-                {
-                    *rest -= self.places[place];
-                    walk.digits[place * given.len() + track] += 1;
-                }
-            }
-        }
-        walk.column(self.set.start(), length);
-        walk.tried
-    }
-}
-
-struct Walk<'a> {
-    lister: &'a Lister,
-    given: usize,
-    digits: SmallVec<[u8; 64]>,
-    numbers: Numbers,
-    tried: usize,
-    visit: &'a mut dyn FnMut(&[u64]) -> bool,
-}
-
-impl Walk<'_> {
-    /// No list is worth more digits than this.
-    const MOST: usize = 1 << 27;
-
-    fn column(&mut self, mut state: u32, left: usize) -> bool {
-        let set = &self.lister.set;
-        if left == 0 {
-            return !set.accepts(state) || (self.visit)(&self.numbers);
-        }
-        for (layer, &digit) in self.digits[(left - 1) * self.given..][..self.given]
-            .iter()
-            .enumerate()
-        {
-            state = set.next(layer, state, digit.into());
-        }
-        self.tried += 1;
-        state == DEAD || (self.tried < Self::MOST && self.choose(state, left - 1, 0))
-    }
-
-    fn choose(&mut self, state: u32, place: usize, track: usize) -> bool {
-        if track == self.numbers.len() {
-            return self.column(state, place);
-        }
-        let before = self.numbers[track];
-        for digit in 0..self.lister.radix {
-            let next = self.lister.set.next(self.given + track, state, digit);
-            self.numbers[track] = before + digit as u64 * self.lister.places[place];
-            if next != DEAD && !self.choose(next, place, track + 1) {
-                return false;
-            }
-        }
-        self.numbers[track] = before;
-        true
+        self.terms.iter().fold(self.constant, add)
     }
 }
 
 /// An option, ready to be played.
 struct Player<'a> {
     moves: &'a Moves,
-    lister: Lister,
-    /// The arguments that the choices depend on.
-    reads: Vec<usize>,
-    /// For each argument of each component: its constant, and its coefficients of the rule's
-    /// arguments and of the choices.
-    sums: Vec<(i64, Vec<i64>, Vec<i64>)>,
-    /// The choices end to end, and their number, if they depend on few arguments and so recur.
-    lists: Option<HashMap<Numbers, (Vec<u64>, usize)>>,
+    /// Lists the choices but the running one, given the arguments at these places. There is none
+    /// if `bounds` say it all.
+    lister: Option<(Lister, Vec<usize>)>,
+    runs: bool,
+    /// These must not be negative.
+    bounds: Vec<Line>,
+    /// The arguments of each component in turn.
+    targets: Vec<Line>,
 }
 
 impl<'a> Player<'a> {
     fn new(arena: &Arena, need: usize, moves: &'a Moves) -> Result<Self, Stop> {
         let own = arena.needs.all[need].arguments();
-        let sums: Vec<&Sum> = moves
+        let targets: Vec<&Sum> = moves
             .components
             .iter()
             .flat_map(|to| &to.arguments)
             .collect();
-        let is_used = |&choice: &Track| sums.iter().any(|sum| sum.coefficient(choice) != 0);
-        let (mut used, unused): (Vec<Track>, _) = moves.choices.iter().copied().partition(is_used);
-        used.sort_unstable();
-        let chosen = sums
-            .iter()
-            .filter(|sum| sum.terms.iter().any(|term| term.0 > VALUE));
         let guard = Logic::all(
-            chosen
+            targets
+                .iter()
                 .map(|sum| Logic::natural(sum))
                 .chain([moves.guard.clone()]),
         );
-        let guard = arena.decider.set_on(&used, Logic::exists(unused, guard))?;
-        let reads: Vec<usize> = (0..own.len())
-            .filter(|&i| guard.tracks().contains(&own[i]))
-            .collect();
-        let coefficients =
-            |sum: &Sum, tracks: &[Track]| tracks.iter().map(|&t| sum.coefficient(t)).collect();
+        let parts = match &guard {
+            Logic::And(parts) => &parts[..],
+            only => std::slice::from_ref(only),
+        };
+        let is_used = |&choice: &Track| targets.iter().any(|sum| sum.coefficient(choice) != 0);
+        let (mut listed, mut hidden): (Vec<Track>, _) =
+            moves.choices.iter().copied().partition(is_used);
+        listed.sort_unstable();
+        let bound = |part: &Logic| match part {
+            Logic::Linear(sum, Relation::NotNegative)
+                if hidden.iter().all(|&t| sum.coefficient(t) == 0) =>
+            {
+                Some(sum.clone())
+            }
+            _ => None,
+        };
+        let bounds: Vec<Sum> = parts.iter().filter_map(bound).collect();
+        let others = || parts.iter().filter(|part| bound(part).is_none());
+        let can_run = |&choice: &Track| {
+            bounds.iter().any(|sum| sum.coefficient(choice) < 0)
+                && !others().any(|part| part.mentions(choice))
+        };
+        let running = listed.iter().rposition(can_run).map(|at| listed.remove(at));
+        let mut lister = None;
+        if !listed.is_empty() || others().next().is_some() {
+            hidden.extend(running);
+            let set = arena
+                .decider
+                .set_on(&listed, Logic::exists(hidden, guard.clone()))?;
+            let reads: Vec<usize> = (0..own.len())
+                .filter(|&at| set.tracks().contains(&own[at]))
+                .collect();
+            lister = Some((Lister::new(arena.sets, set, reads.len()), reads));
+        }
+        let line = |sum: &Sum| {
+            let terms = own
+                .iter()
+                .chain(&listed)
+                .map(|&track| sum.coefficient(track))
+                .enumerate();
+            Line {
+                constant: sum.constant,
+                terms: terms.filter(|term| term.1 != 0).collect(),
+                slope: running.map_or(0, |track| sum.coefficient(track)),
+            }
+        };
         Ok(Player {
             moves,
-            lister: Lister::new(arena.sets, guard, reads.len()),
-            lists: (reads.len() < own.len()).then(HashMap::default),
-            reads,
-            sums: sums
-                .iter()
-                .map(|s| (s.constant, coefficients(s, &own), coefficients(s, &used)))
-                .collect(),
+            lister,
+            runs: running.is_some(),
+            bounds: bounds.iter().map(line).collect(),
+            targets: targets.into_iter().map(line).collect(),
         })
+    }
+
+    /// The least value of the running choice, and how many it has.
+    fn interval(&self, numbers: &[u64]) -> (i64, usize) {
+        let (mut low, mut high) = (0, if self.runs { i64::MAX } else { 0 });
+        for bound in &self.bounds {
+            let at_zero = bound.at(numbers);
+            match bound.slope {
+                0 if at_zero < 0 => return (0, 0),
+                0 => {}
+                1 => low = low.max(at_zero.saturating_neg()),
+                -1 => high = high.min(at_zero),
+                slope @ 2.. => low = low.max(at_zero.div_euclid(slope).saturating_neg()),
+                slope => high = high.min(at_zero.div_euclid(-slope)),
+            }
+        }
+        (
+            low,
+            high.saturating_sub(low).saturating_add(1).max(0) as usize,
+        )
     }
 }
 
-/// 0 for P and 1 for N, or Grundy values.
-struct Values {
+/// One more than a Grundy value, or than 0 for P and 1 for N.
+type Entry = u16;
+const UNSOLVED: Entry = 0;
+
+/// The entries of one need.
+struct Table {
     side: u64,
-    /// For each need, the positions whose arguments are all below `side`.
-    near: Vec<Vec<u32>>,
-    far: Vec<HashMap<Numbers, u32>>,
+    /// Those of the positions whose arguments are all below `side`.
+    near: Vec<Entry>,
+    far: HashMap<Numbers, Entry>,
 }
 
-impl Values {
-    fn index(&self, position: &[u64]) -> Option<usize> {
-        let push = |index, &number: &u64| (number < self.side).then(|| index * self.side + number);
-        position
-            .iter()
-            .try_fold(0, push)
-            .map(|index| index as usize)
+impl Table {
+    #[inline]
+    fn index(&self, mut position: impl Iterator<Item = u64>) -> Option<usize> {
+        let push = |index, number| (number < self.side).then(|| index * self.side + number);
+        position.try_fold(0, push).map(|index| index as usize)
     }
 
     #[inline]
-    fn get(&self, need: usize, position: &[u64]) -> u32 {
-        match self
-            .index(position)
-            .and_then(|index| self.near[need].get(index))
-        {
-            Some(&value) => value,
-            None => self.far[need].get(position).copied().unwrap_or(UNSOLVED),
+    fn get(&self, position: &[u64]) -> Entry {
+        match self.index(position.iter().copied()) {
+            Some(index) => self.near[index],
+            None => self.far.get(position).copied().unwrap_or(UNSOLVED),
         }
     }
+}
 
-    fn set(&mut self, need: usize, position: Numbers, value: u32) {
-        match self
-            .index(&position)
-            .and_then(|index| self.near[need].get_mut(index))
-        {
-            Some(slot) => *slot = value,
-            None => _ = self.far[need].insert(position, value),
+/// What has been seen of the options of one position.
+struct Survey {
+    question: Question,
+    /// A Grundy value has been seen if it has this position's stamp.
+    stamps: Vec<u32>,
+    stamp: u32,
+    has_move: bool,
+    has_winning_move: bool,
+    /// The positions to solve, the next one last.
+    waiting: Vec<(usize, Numbers)>,
+    looked: usize,
+}
+
+impl Survey {
+    /// Looks at the moves for one list of numbers. Returns whether more are worth a look.
+    fn moves(&mut self, player: &Player, numbers: &[u64], tables: &[Table]) -> bool {
+        let (low, count) = player.interval(numbers);
+        self.looked += OPTIONS_TO_A_STEP;
+        if count == 0 {
+            return true;
         }
+        self.has_move = true;
+        let mut firsts: SmallVec<[i64; 8]> = SmallVec::new();
+        for line in &player.targets {
+            firsts.push(line.at(numbers).wrapping_add(line.slope.wrapping_mul(low)));
+        }
+        let firsts = &firsts[..];
+        let at = |target: usize, step: usize| {
+            firsts[target].wrapping_add(player.targets[target].slope.wrapping_mul(step as i64))
+                as u64
+        };
+        // The table of a component, its first option's place there, and the distance to the next.
+        let spaced = |component: usize, start: usize| {
+            let to = &player.moves.components[component];
+            let (table, targets) = (&tables[to.need], start..start + to.arguments.len());
+            let index = |step| table.index(targets.clone().map(|target| at(target, step)));
+            let first = index(0)?;
+            let second = if count > 1 {
+                index(count - 1).and(index(1))?
+            } else {
+                first
+            };
+            Some((&table.near[..], first, second.wrapping_sub(first)))
+        };
+        let place = |first: usize, stride: usize, step: usize| {
+            first.wrapping_add(stride.wrapping_mul(step))
+        };
+        let done = match &player.moves.components[..] {
+            [_] if let Some((near, first, stride)) = spaced(0, 0) => self.solved(count, |step| {
+                near[place(first, stride, step)].checked_sub(1)
+            }),
+            [left, _]
+                if let (Some(a), Some(b)) = (spaced(0, 0), spaced(1, left.arguments.len())) =>
+            {
+                let value = |(near, first, stride): (&[Entry], _, _), step| {
+                    near[place(first, stride, step)].checked_sub(1)
+                };
+                self.solved(count, |step| Some(value(a, step)? ^ value(b, step)?))
+            }
+            _ => 0,
+        };
+        for step in done..count {
+            if self.has_winning_move || self.is_swamped() {
+                break;
+            }
+            let (mut start, mut sum) = (0, Some(0));
+            for to in &player.moves.components {
+                let option: Numbers = (start..start + to.arguments.len())
+                    .map(|target| at(target, step))
+                    .collect();
+                start += option.len();
+                let value = tables[to.need].get(&option).checked_sub(1);
+                sum = sum.zip(value).map(|(sum, value)| sum ^ value);
+                if value.is_none() {
+                    self.waiting.push((to.need, option));
+                }
+            }
+            // In misère play a position with no move is N.
+            let is_over = self.question == Question::Misere && player.moves.components.is_empty();
+            self.solved(1, |_| sum.filter(|_| !is_over));
+            self.looked += OPTIONS_TO_A_STEP;
+        }
+        !self.has_winning_move && !self.is_swamped()
+    }
+
+    /// Notes the values of `count` options, up to the first that has none. Returns how many.
+    #[inline]
+    fn solved(&mut self, count: usize, value: impl Fn(usize) -> Option<Entry>) -> usize {
+        let (stamps, stamp) = (&mut self.stamps[..=usize::from(Entry::MAX)], self.stamp);
+        let end = if self.question == Question::Grundy {
+            (0..count).find(|&step| {
+                value(step)
+                    .map(|value| stamps[usize::from(value)] = stamp)
+                    .is_none()
+            })
+        } else {
+            let end = (0..count).find(|&step| value(step).unwrap_or(0) == 0);
+            self.has_winning_move |= end.is_some_and(|step| value(step).is_some());
+            end
+        };
+        self.looked += end.unwrap_or(count);
+        end.unwrap_or(count)
+    }
+
+    fn is_swamped(&self) -> bool {
+        self.waiting.len() > MOST_WAITING || self.looked > MOST_WAITING * OPTIONS_TO_A_STEP
     }
 }
 
@@ -242,47 +282,77 @@ pub struct Solver<'a> {
     arena: &'a Arena<'a>,
     length: usize,
     players: Vec<Vec<Player<'a>>>,
-    values: Values,
-    stack: Vec<(usize, Numbers)>,
-    reached: Vec<bool>,
-    bytes: usize,
-    held: usize,
-    memory: Reservation,
+    tables: Vec<Table>,
+    survey: Survey,
+    /// The room in the lists that grow, when `growing` was last set.
+    room: usize,
+    growing: Reservation,
+    _fixed: Reservation,
 }
 
 impl<'a> Solver<'a> {
     /// For samples of numerals with `length` digits, of the needs before `end`.
     pub fn new(arena: &'a Arena<'a>, end: usize, length: usize) -> Result<Self, Stop> {
-        let side = arena.sets.system.side(length).ok_or(Stop::Work)?;
-        let (mut players, mut near, mut bytes) = (Vec::new(), Vec::new(), 0);
-        let mut memory = arena.sets.work.budget.reserve(0)?;
+        let (work, side) = (
+            arena.sets.work,
+            arena.sets.system.side(length).ok_or(Stop::Work)?,
+        );
+        let (mut players, mut tables, mut bytes) = (Vec::new(), Vec::new(), 1 << 18);
+        let mut fixed = work.budget.reserve(bytes)?;
         for (index, need) in arena.needs.all[..end].iter().enumerate() {
             let all = arena.options[index]
                 .iter()
                 .map(|moves| Player::new(arena, index, moves));
             let mut all = all.collect::<Result<Vec<_>, _>>()?;
-            all.sort_by_key(|player| player.lists.is_none());
+            all.sort_by_key(|player| player.lister.is_some());
+            // A move that raises a heap can leave the sample. Odd sides are kinder to caches.
+            let raises = |line: &Line| {
+                line.terms.len() > 1 && line.terms.iter().all(|term| term.1 > 0) || line.slope > 1
+            };
+            let most = if all.iter().flat_map(|player| &player.targets).any(raises) {
+                3
+            } else {
+                1
+            };
+            let fits = |side: u64| {
+                Some((
+                    side,
+                    side.checked_pow(need.arity() as u32)
+                        .filter(|&count| count < 1 << 25)?,
+                ))
+            };
+            let (side, count) = (0..=most)
+                .rev()
+                .find_map(|times| fits((times * side) | 1))
+                .ok_or(Stop::Work)?;
+            work.spend(count as usize / 64)?;
+            bytes += size_of::<Entry>() * count as usize;
+            fixed.resize(bytes)?;
+            tables.push(Table {
+                side,
+                near: vec![UNSOLVED; count as usize],
+                far: HashMap::default(),
+            });
             players.push(all);
-            let count = side
-                .checked_pow(need.arity() as u32)
-                .filter(|&count| count <= 1 << 24);
-            let count = count.unwrap_or(0) as usize;
-            arena.sets.work.spend(count / 16)?;
-            bytes += 4 * count;
-            memory.resize(bytes)?;
-            near.push(vec![UNSOLVED; count]);
         }
-        let far = vec![HashMap::default(); end];
+        let survey = Survey {
+            question: Question::Normal,
+            stamps: vec![0; usize::from(Entry::MAX) + 1],
+            stamp: 0,
+            has_move: false,
+            has_winning_move: false,
+            waiting: Vec::new(),
+            looked: 0,
+        };
         Ok(Solver {
             arena,
             length,
             players,
-            values: Values { side, near, far },
-            stack: Vec::new(),
-            reached: Vec::new(),
-            bytes,
-            held: bytes,
-            memory,
+            tables,
+            survey,
+            room: 0,
+            growing: work.budget.reserve(0)?,
+            _fixed: fixed,
         })
     }
 
@@ -291,141 +361,108 @@ impl<'a> Solver<'a> {
         let (sets, question) = (self.arena.sets, self.arena.needs.all[need].question);
         let mut members = Members::new(sets, self.arena.needs.all[need].tracks(), self.length)?;
         let mut result = Ok(());
-        let length = Some(self.length);
-        let tried = Lister::new(sets, domain.clone(), 0).each(&[], length, &mut |position| {
-            result = self
-                .solve(need, position)
-                .and_then(|value| match (question, value) {
-                    (Question::Grundy, _) => {
-                        members.add(position.iter().copied().chain([value.into()]))
-                    }
-                    (_, 0) => members.add(position.iter().copied()),
-                    _ => Ok(()),
-                });
-            result.is_ok()
-        });
+        let tried =
+            Lister::new(sets, domain.clone(), 0).each(&[], Some(self.length), &mut |position| {
+                result = self
+                    .solve(need, position)
+                    .and_then(|entry| match (question, entry - 1) {
+                        (Question::Grundy, value) => {
+                            members.add(position.iter().copied().chain([value.into()]))
+                        }
+                        (_, 0) => members.add(position.iter().copied()),
+                        _ => Ok(()),
+                    });
+                result.is_ok()
+            });
         result?;
-        if tried >= Walk::MOST {
+        if tried >= MOST_COLUMNS {
             return Err(Stop::Work);
         }
         members.sample()
     }
 
-    fn solve(&mut self, need: usize, position: &[u64]) -> Result<u32, Stop> {
-        self.stack.push((need, position.into()));
-        while let Some((need, position)) = self.stack.last().cloned() {
-            if self.values.get(need, &position) != UNSOLVED {
-                self.stack.pop();
-                continue;
+    fn solve(&mut self, need: usize, position: &[u64]) -> Result<Entry, Stop> {
+        if let Some(entry) = self.settle(need, position)? {
+            return Ok(entry);
+        }
+        self.survey.waiting.insert(0, (need, position.into()));
+        while let Some((need, position)) = self.survey.waiting.last().cloned() {
+            if self.settle(need, &position)?.is_some() {
+                self.survey.waiting.pop();
             }
-            let height = self.stack.len();
-            if let Some(value) = self.value(need, &position)? {
-                self.stack.truncate(height - 1);
-                self.values.set(need, position, value);
-            }
-            let far: usize = self.values.far.iter().map(HashMap::capacity).sum();
-            let bytes = self.bytes + 128 * (far + self.stack.capacity());
-            if bytes >> 16 != self.held >> 16 {
-                self.memory.resize(bytes)?;
-                self.held = bytes;
+            let room = self.survey.waiting.capacity()
+                + self
+                    .tables
+                    .iter()
+                    .map(|table| table.far.capacity())
+                    .sum::<usize>();
+            if std::mem::replace(&mut self.room, room) != room {
+                self.growing
+                    .resize(3 * size_of::<(usize, Numbers)>() * room)?;
             }
         }
-        Ok(self.values.get(need, position))
+        Ok(self.tables[need].get(position))
     }
 
-    /// The value, unless it waits for options, which are then on the stack.
-    fn value(&mut self, need: usize, position: &[u64]) -> Result<Option<u32>, Stop> {
-        let (arena, question) = (self.arena, self.arena.needs.all[need].question);
-        let Solver {
-            players,
-            values,
-            stack,
-            reached,
-            bytes,
-            ..
-        } = self;
-        let (height, mut moved, mut won, mut looked) =
-            (stack.len(), false, false, 2 * OPTIONS_TO_A_STEP);
-        reached.clear();
-        let dot = |coefficients: &[i64], numbers: &[u64]| {
-            let products = coefficients
-                .iter()
-                .zip(numbers)
-                .map(|(&c, &n)| c.wrapping_mul(n as i64));
-            products.fold(0, i64::wrapping_add)
-        };
-        for player in &mut players[need] {
-            let base =
-                |(constant, own, _): &(i64, Vec<i64>, _)| constant.wrapping_add(dot(own, position));
-            let bases: SmallVec<[i64; 8]> = player.sums.iter().map(base).collect();
-            let mut targets: SmallVec<[u64; 8]> = SmallVec::from_elem(0, bases.len());
-            let (targets, mut count) = (&mut targets[..], 0);
-            let mut visit = |choices: &[u64]| {
-                count += 1;
-                for ((target, base), sum) in targets.iter_mut().zip(&bases).zip(&player.sums) {
-                    match u64::try_from(base.wrapping_add(dot(&sum.2, choices))) {
-                        Ok(natural) => *target = natural,
-                        Err(_) => return true,
-                    }
-                }
-                moved = true;
-                let (mut rest, mut sum, mut waits) = (&targets[..], 0, false);
-                for to in &player.moves.components {
-                    let option;
-                    (option, rest) = rest.split_at(to.arguments.len());
-                    let value = values.get(to.need, option);
-                    if value == UNSOLVED {
-                        stack.push((to.need, option.into()));
-                        waits = true;
-                    }
-                    sum ^= value as usize;
-                }
-                if question != Question::Grundy {
-                    let is_over =
-                        question == Question::Misere && player.moves.components.is_empty();
-                    won = !waits && sum == 0 && !is_over;
-                } else if !waits {
-                    reached.resize(reached.len().max(sum + 1), false);
-                    reached[sum] = true;
-                }
-                !won && stack.len() < 1 << 22
-            };
-            let given: Numbers = player.reads.iter().map(|&index| position[index]).collect();
-            let width = player.lister.set.tracks().len() - given.len();
-            match &mut player.lists {
-                None => looked += player.lister.each(&given, None, &mut visit),
-                Some(lists) => {
-                    let (list, length) = lists.entry(given).or_insert_with_key(|given| {
-                        let (mut list, mut length) = (Vec::new(), 0);
-                        looked += player.lister.each(given, None, &mut |choices| {
-                            list.extend_from_slice(choices);
-                            length += 1;
-                            list.len() < 1 << 22
-                        });
-                        *bytes += 8 * list.capacity() + 160;
-                        (list, length)
-                    });
-                    (0..*length).all(|index| visit(&list[index * width..][..width]));
-                }
+    /// The entry of a position, unless it needs options that are not solved. Then they are waiting.
+    fn settle(&mut self, need: usize, position: &[u64]) -> Result<Option<Entry>, Stop> {
+        if let entry @ 1.. = self.tables[need].get(position) {
+            return Ok(Some(entry));
+        }
+        let (survey, tables, question) = (
+            &mut self.survey,
+            &self.tables,
+            self.arena.needs.all[need].question,
+        );
+        let height = survey.waiting.len();
+        (
+            survey.question,
+            survey.has_move,
+            survey.has_winning_move,
+            survey.looked,
+        ) = (question, false, false, 0);
+        survey.stamp += 1;
+        let mut columns = 0;
+        for player in &self.players[need] {
+            if let Some((lister, reads)) = &player.lister {
+                let given: Numbers = reads.iter().map(|&at| position[at]).collect();
+                let mut numbers = Numbers::from_slice(position);
+                columns += 2 + lister.each(&given, None, &mut |choices| {
+                    numbers.truncate(position.len());
+                    numbers.extend_from_slice(choices);
+                    survey.moves(player, &numbers, tables)
+                });
+            } else {
+                survey.moves(player, position, tables);
             }
-            looked += count;
-            if won {
+            if survey.has_winning_move {
                 break;
             }
         }
-        let pushed = stack.len() - height;
-        arena
+        self.arena
             .sets
             .work
-            .spend(looked / OPTIONS_TO_A_STEP + 2 * pushed)?;
-        if stack.len() >= 1 << 22 {
-            return Err(Stop::Work);
+            .spend(survey.looked / OPTIONS_TO_A_STEP + columns / 2 + 1)?;
+        let value = match question {
+            _ if survey.is_swamped() || columns >= MOST_COLUMNS => return Err(Stop::Work),
+            _ if survey.has_winning_move => 1,
+            _ if survey.waiting.len() > height => return Ok(None),
+            Question::Grundy => survey
+                .stamps
+                .iter()
+                .take_while(|&&stamp| stamp == survey.stamp)
+                .count(),
+            _ => (question == Question::Misere && !survey.has_move).into(),
+        };
+        survey.waiting.truncate(height);
+        let (table, entry) = (
+            &mut self.tables[need],
+            Entry::try_from(value + 1).map_err(|_| Stop::Work)?,
+        );
+        match table.index(position.iter().copied()) {
+            Some(index) => table.near[index] = entry,
+            None => _ = table.far.insert(position.into(), entry),
         }
-        Ok(match question {
-            _ if won => Some(1),
-            _ if pushed > 0 => None,
-            Question::Grundy => Some(reached.iter().take_while(|&&reached| reached).count() as u32),
-            _ => Some((question == Question::Misere && !moved).into()),
-        })
+        Ok(Some(entry))
     }
 }

@@ -2,7 +2,7 @@
 
 use modnim_checker::claim::{Claim, Formula, Position, Term};
 
-use super::arena::Arena;
+use super::arena::{Arena, Component};
 use super::automata::{Set, Stop, Track};
 use super::decide::{argument, arguments};
 use super::logic::{Logic, Sum};
@@ -30,7 +30,7 @@ enum Widening {
     SameSettings,
 }
 
-/// What `found` says of a need and the arguments of a position.
+/// A condition on a need and the arguments of a position.
 type Test<'a> = &'a dyn Fn(usize, &[Sum]) -> Logic;
 
 impl Arena<'_> {
@@ -106,21 +106,81 @@ impl Arena<'_> {
         }
     }
 
-    /// For each need, positions that include all from which play can reach `sets`.
-    pub fn leading_to(&self, sets: &[Set]) -> Result<Option<Vec<Set>>, Stop> {
-        use Widening::{EachHeap, FirstHeap, SameSettings, Total};
-        self.closure(
-            sets,
-            Direction::Up,
-            &[Widening::None, EachHeap, FirstHeap, Total, SameSettings],
-        )
+    /// For each need, positions that include all from which play can reach `sets`; and those of them
+    /// that may have such a position among their options.
+    pub fn leading_to(&self, sets: &[Set]) -> Result<Option<[Vec<Set>; 2]>, Stop> {
+        let mut closed =
+            self.closure(sets, Direction::Up, &[Widening::None, Widening::EachHeap])?;
+        if closed.is_none() {
+            if let Some(later) = self.later(sets)? {
+                return Ok(Some(later));
+            }
+            closed = self.closure(
+                sets,
+                Direction::Up,
+                &[Widening::Total, Widening::SameSettings],
+            )?;
+        }
+        let Some(closed) = closed else {
+            return Ok(None);
+        };
+        let before = (0..sets.len()).map(|need| self.before(need, &closed));
+        let before = before.collect::<Result<_, _>>()?;
+        Ok(Some([closed, before]))
+    }
+
+    /// The same, if only the last need has members and its moves go down in lexicographic order:
+    /// all from the least member on, and all after it. This costs little however large that is.
+    fn later(&self, sets: &[Set]) -> Result<Option<[Vec<Set>; 2]>, Stop> {
+        let [others @ .., set] = sets else {
+            return Ok(None);
+        };
+        let (need, tracks) = (others.len(), set.tracks());
+        let follows = |left: &[Sum], right: &[Sum], or_equal| {
+            left.iter()
+                .zip(right)
+                .rev()
+                .fold(Logic::truth(or_equal), |rest, (left, right)| {
+                    Logic::any([
+                        Logic::less(right, left),
+                        Logic::all([Logic::equal(left, right), rest]),
+                    ])
+                })
+        };
+        let here: Vec<Sum> = tracks.iter().map(|&track| Sum::track(track)).collect();
+        let upward = self.options[need].iter().flat_map(|moves| {
+            let own = moves.components.iter().filter(|to| to.need == need);
+            own.map(|to| moves.some(follows(&to.arguments, &here, true)))
+        });
+        let is_alone =
+            others.iter().all(Set::is_empty) && self.needs.groups.last() == Some(&(need..need + 1));
+        if !is_alone || self.decider.can_hold(tracks.to_vec(), Logic::any(upward))? {
+            return Ok(None);
+        }
+        let constant = |value: u64| value.try_into().map(Sum::constant).map_err(|_| Stop::Work);
+        let least = self
+            .sets
+            .least(set, tracks)?
+            .unwrap_or_default()
+            .into_iter()
+            .map(constant);
+        let least: Vec<Sum> = least.collect::<Result<_, _>>()?;
+        let from = |or_equal| -> Result<Vec<Set>, Stop> {
+            Ok([
+                others,
+                &[self
+                    .decider
+                    .set_on(tracks, follows(&here, &least, or_equal))?],
+            ]
+            .concat())
+        };
+        Ok(Some([from(true)?, from(false)?]))
     }
 
     /// The positions of `need` with an option in `sets`.
-    pub fn before(&self, need: usize, sets: &[Set]) -> Result<Set, Stop> {
+    fn before(&self, need: usize, sets: &[Set]) -> Result<Set, Stop> {
         let into = self.options[need].iter().flat_map(|moves| {
-            let member =
-                |c: &super::arena::Component| self.decider.apply(&sets[c.need], &c.arguments);
+            let member = |c: &Component| self.decider.apply(&sets[c.need], &c.arguments);
             moves
                 .components
                 .iter()
@@ -216,7 +276,19 @@ impl Arena<'_> {
                 }
                 Ok(None)
             };
-            if let Some(sets) = self.sets.work.attempt(PATIENCE, close)?.flatten() {
+            if let Some(sets) = self
+                .sets
+                .work
+                .attempt(
+                    if let Widening::None = way {
+                        PATIENCE / 8
+                    } else {
+                        PATIENCE
+                    },
+                    close,
+                )?
+                .flatten()
+            {
                 return Ok(Some(sets));
             }
         }

@@ -3,7 +3,7 @@
 use modnim_checker::Checker;
 use modnim_checker::claim::{Claim, Formula, Question};
 
-use super::arena::Arena;
+use super::arena::{Answers, Arena};
 use super::automata::{Sets, Stop, System, Work};
 use super::choice::systems;
 use super::evidence::Finding;
@@ -16,15 +16,26 @@ use crate::Unproved;
 /// The steps that a claim may take in all. Most are for the equation of a claim's own candidate.
 pub const STEPS: u64 = 600_000_000;
 
-/// The steps for learning in each round, and how many of the plans get them.
-const ROUNDS: [(u64, usize); 3] = [
-    (1_500_000, usize::MAX),
-    (12_000_000, usize::MAX),
-    (100_000_000, 1),
+/// The rounds: which plans take part, and the steps that each may spend on learning.
+const ROUNDS: [(Entrants, u64); 4] = [
+    (Entrants::Narrow, 1_500_000),
+    (Entrants::Narrow, 12_000_000),
+    (Entrants::First, 100_000_000),
+    (Entrants::Wide, 12_000_000),
 ];
 
 /// The steps for mending the answers of one plan.
 const MENDING: u64 = 10_000_000;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Entrants {
+    /// One in each system, on no more positions than the claim needs.
+    Narrow,
+    /// The first of those.
+    First,
+    /// One in each system on more positions, where that makes a difference.
+    Wide,
+}
 
 /// What is to be done with the answers once the equations hold.
 pub type Finish<'a> = &'a mut dyn FnMut(&Plan) -> Result<Finding, Unproved>;
@@ -32,120 +43,96 @@ pub type Finish<'a> = &'a mut dyn FnMut(&Plan) -> Result<Finding, Unproved>;
 pub struct Search<'a> {
     pub checker: &'a Checker,
     pub work: &'a Work<'a>,
+    /// Whether the claim is already cut down, in search of a counterexample.
+    pub is_slice: bool,
 }
 
 impl Search<'_> {
     /// Solves the games of `claim`, and hands them to `finish`; or else refutes the claim.
-    /// `is_slice` says that the claim is already cut down in search of a counterexample.
-    pub fn settle(
-        &self,
-        claim: &Claim,
-        is_slice: bool,
-        finish: Finish,
-    ) -> Result<Finding, Unproved> {
+    pub fn settle(&self, claim: &Claim, finish: Finish) -> Result<Finding, Unproved> {
         let needs = Needs::new(claim)?;
         let systems = systems(claim, &needs)?;
-        let arena = |&system| {
-            Arena::new(
-                Sets {
-                    system,
-                    work: self.work,
-                },
-                &needs,
-            )
-        };
-        let arenas = systems.iter().map(arena).collect::<Result<Vec<_>, _>>()?;
-        // A period shows within a few times the longest move, or so one hopes. Other claims can
-        // be easier to learn on all positions than on those that they ask about.
         let has_sequence = parts::of_claim(claim).any(|part| part.sequence().is_some());
-        let spans = if has_sequence {
-            [Some(3), Some(6)]
-        } else {
-            [Some(1), None]
-        };
-        let mut ways = spans
-            .into_iter()
-            .flat_map(|spans| arenas.iter().map(move |arena| (arena, spans)));
-        let (mut plans, mut refusal, mut failure): (Vec<Plan>, _, _) = (Vec::new(), None, None);
+        let work = self.work;
+        let arenas = systems
+            .iter()
+            .map(|&system| Arena::new(Sets { system, work }, &needs));
+        let arenas = arenas.collect::<Result<Vec<_>, _>>()?;
+        let (mut plans, mut reason, mut leads) =
+            (Vec::<Option<Plan>>::new(), None, Leads::default());
 
-        for (round, (effort, most)) in
-            ROUNDS
-                .into_iter()
-                .enumerate()
-                .take(if is_slice { 2 } else { 3 })
-        {
-            let mut at = 0;
-            while at < most {
-                if at == plans.len() {
-                    let Some((arena, spans)) = ways.next() else {
-                        break;
-                    };
-                    let domains = spans.map_or_else(
-                        || arena.whole_domains(),
-                        |spans| arena.domains(claim, spans),
-                    );
-                    let is_new = |domains: &_| {
-                        !plans
-                            .iter()
-                            .any(|old| std::ptr::eq(old.arena, arena) && old.domains == *domains)
-                    };
-                    match domains.and_then(|domains| {
-                        is_new(&domains)
-                            .then(|| Plan::new(arena, claim, domains))
-                            .transpose()
-                    }) {
-                        Ok(plan) => plans.extend(plan),
-                        Err(stop) if plans.is_empty() || matches!(stop, Stop::Budget(_)) => {
-                            return Err(stop.into());
-                        }
-                        Err(_) => {}
+        for (entrants, effort) in ROUNDS {
+            if self.is_slice && entrants != Entrants::Narrow {
+                break;
+            }
+            for (at, arena) in arenas.iter().enumerate() {
+                match entrants {
+                    Entrants::Narrow if at == plans.len() => {
+                        let plan = arena
+                            .domains(claim, 3)
+                            .and_then(|domains| Plan::new(arena, claim, domains));
+                        plans.push(if at == 0 {
+                            Some(plan?)
+                        } else {
+                            possible(plan)?
+                        });
                     }
-                    continue;
+                    Entrants::First if at > 0 => break,
+                    Entrants::Wide => {
+                        let domains = if has_sequence {
+                            arena.domains(claim, 6)
+                        } else {
+                            arena.whole_domains()
+                        };
+                        let is_new = |domains: &_| {
+                            plans[at].as_ref().is_none_or(|old| old.domains != *domains)
+                        };
+                        let plan = possible(domains)?
+                            .filter(is_new)
+                            .map(|new| Plan::new(arena, claim, new));
+                        plans[at] = plan.map_or(Ok(None), possible)?;
+                    }
+                    _ => {}
                 }
-                plans[at].advance(effort)?;
-                if !plans[at].is_solved() {
-                    at += 1;
-                    continue;
+                if let Some(plan) = &mut plans[at] {
+                    plan.advance(effort)?;
                 }
-                match finish(&plans.remove(at)) {
-                    Err(why @ Unproved::OutOfReach { .. }) if has_sequence => refusal = Some(why),
-                    finding => return finding,
+                if let Some(plan) = plans[at].take_if(|plan| plan.is_solved()) {
+                    match finish(&plan) {
+                        Err(why @ Unproved::OutOfReach { .. }) if has_sequence => {
+                            reason = Some(why)
+                        }
+                        finding => return finding,
+                    }
                 }
             }
-            // Mend the answers that hold furthest out.
-            let reach = |plan: &&Plan| {
-                let digits = plan
-                    .standings
-                    .iter()
-                    .filter_map(|standing| standing.broken)
-                    .min();
-                plan.arena
-                    .sets
-                    .system
-                    .side(digits.unwrap_or(0))
-                    .unwrap_or(u64::MAX)
-            };
+            let is_last = entrants == Entrants::First;
             let best = plans
                 .iter()
+                .flatten()
                 .rev()
                 .filter(|plan| plan.has_answers())
-                .max_by_key(reach);
+                .max_by_key(|plan| plan.reach());
             if let Some(best) = best.filter(|_| !has_sequence)
-                && let Some(finding) =
-                    self.mend(best.clone(), is_slice || round == 2, finish, &mut failure)?
+                && let Some(finding) = self.mend(best, is_last, finish, &mut leads)?
             {
                 return Ok(finding);
             }
+            if is_last {
+                reason
+                    .get_or_insert_with(|| gave_up(&plans, &systems, leads.failure.take()).into());
+            }
         }
-        Err(refusal.unwrap_or_else(|| gave_up(&plans, &systems, failure).into()))
+        Err(reason.unwrap_or_else(|| Stop::Work.into()))
     }
 
+    /// What can be had from the answers of `plan`, which break the equation.
     fn mend(
         &self,
-        mut plan: Plan,
+        plan: &Plan,
         is_last: bool,
         finish: Finish,
-        failure: &mut Option<Vec<u64>>,
+        leads: &mut Leads,
     ) -> Result<Option<Finding>, Unproved> {
         let claim = plan.claim;
         let cut = |point: &[u64]| -> Result<Claim, Stop> {
@@ -163,35 +150,90 @@ impl Search<'_> {
             Ok(Finding::Holds(_)) | Err(Unproved::OutOfReach { .. }) => Ok(None),
             finding => finding.map(Some),
         };
-        match plan.mend(MENDING)? {
-            Mended::Solved => finish(&plan).map(Some),
-            Mended::False(point) => refuted(plan.check(&cut(&point)?, self.checker)),
-            Mended::Open(unsettled, fails) => {
-                failure.clone_from(&fails);
-                match fails.or(unsettled) {
-                    // With its first variable bounded, the game may be one that can be solved.
-                    Some(point) if !is_last && point.len() > 1 => {
-                        let slice = cut(&point[..1])?;
-                        let finish = &mut |plan: &Plan| plan.check(&slice, self.checker);
-                        refuted(
-                            self.work
-                                .at_most(2 * MENDING, || self.settle(&slice, true, finish)),
-                        )
-                    }
-                    _ => Ok(None),
+        if is_last || leads.mended != plan.answers {
+            leads.mended.clone_from(&plan.answers);
+            let mut plan = plan.clone();
+            let (rounds, effort) = match (plan.is_broken_far_out(), is_last) {
+                (true, false) => (24, 6 * MENDING),
+                (_, true) => (24, MENDING),
+                (false, false) => (1, MENDING / 4),
+            };
+            match plan.mend(rounds, effort)? {
+                Mended::Solved => return finish(&plan).map(Some),
+                Mended::False(point) => return refuted(plan.check(&cut(&point)?, self.checker)),
+                Mended::Open(unsettled, failure) => {
+                    (leads.unsettled, leads.failure) = (unsettled, failure)
                 }
             }
         }
+        // With its first variable bounded, the game may be one that can be solved.
+        let lead = leads
+            .failure
+            .as_ref()
+            .or(leads.unsettled.as_ref().filter(|_| is_last));
+        let Some(&[bound, _, ..]) = lead.map(Vec::as_slice).filter(|_| !self.is_slice) else {
+            return Ok(None);
+        };
+        if leads.sliced.replace(bound) == Some(bound) {
+            return Ok(None);
+        }
+        let (slice, search) = (
+            cut(&[bound])?,
+            Search {
+                is_slice: true,
+                ..*self
+            },
+        );
+        let finish = &mut |plan: &Plan| plan.check(&slice, self.checker);
+        refuted(
+            self.work
+                .at_most(4 * MENDING, || search.settle(&slice, finish)),
+        )
     }
 }
 
-fn gave_up(plans: &[Plan], systems: &[System], failure: Option<Vec<u64>>) -> Stop {
-    let Some((plan, (need, states, side))) =
-        plans.iter().find_map(|plan| Some((plan, plan.last_guess?)))
+/// What mending has shown so far.
+#[derive(Default)]
+struct Leads {
+    mended: Answers,
+    /// The first point of the claim that those answers do not settle.
+    unsettled: Option<Vec<u64>>,
+    /// A later one, at which they refute it.
+    failure: Option<Vec<u64>>,
+    /// The last bound that was tried on the first variable.
+    sliced: Option<u64>,
+}
+
+/// Only the user's limits end the search.
+fn possible<T>(result: Result<T, Stop>) -> Result<Option<T>, Stop> {
+    match result {
+        Err(stop @ Stop::Budget(_)) => Err(stop),
+        other => Ok(other.ok()),
+    }
+}
+
+fn gave_up(plans: &[Option<Plan>], systems: &[System], failure: Option<Vec<u64>>) -> Stop {
+    let stuck = |plan: &Plan| {
+        let group = plan
+            .standings
+            .iter()
+            .take_while(|standing| standing.broken.is_none())
+            .count();
+        let progress = plan.progress.get(group)?;
+        Some((
+            group,
+            *progress.states.last()?,
+            plan.arena.sets.system.side(progress.length)?,
+        ))
+    };
+    let Some((plan, (group, states, side))) = plans
+        .iter()
+        .flatten()
+        .find_map(|plan| Some((plan, stuck(plan)?)))
     else {
         return Stop::Work;
     };
-    let need = &plan.arena.needs.all[need];
+    let need = &plan.arena.needs.all[plan.arena.needs.groups[group].start];
     let answer = match need.question {
         Question::Normal => "P-positions",
         Question::Misere => "misère P-positions",

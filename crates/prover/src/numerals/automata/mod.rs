@@ -7,6 +7,7 @@
 
 mod atoms;
 mod interner;
+mod lister;
 mod operations;
 mod projection;
 mod sample;
@@ -19,6 +20,7 @@ mod work;
 use std::sync::Arc;
 
 pub use atoms::Relation;
+pub use lister::{Lister, MOST_COLUMNS, Numbers};
 pub use sample::{Members, Sample};
 pub use system::System;
 use table::Table;
@@ -76,17 +78,17 @@ impl Set {
         self.table.accepts[state as usize]
     }
 
-    /// The state after `word`, which holds whole columns.
-    pub fn run(&self, word: &[u8]) -> u32 {
+    /// The state that `word`, which holds whole columns, leads to from `state`.
+    pub fn run(&self, state: u32, word: &[u8]) -> u32 {
         let layers = (0..self.tracks.len()).cycle();
-        (word.iter().zip(layers)).fold(self.start(), |state, (&digit, layer)| {
+        (word.iter().zip(layers)).fold(state, |state, (&digit, layer)| {
             self.next(layer, state, digit.into())
         })
     }
 
     /// Whether the set holds `numbers`, given in the order of the tracks.
     pub fn contains(&self, system: System, numbers: &[u64]) -> bool {
-        self.accepts(self.run(&system.word(numbers)))
+        self.accepts(self.run(self.start(), &system.word(numbers)))
     }
 
     /// The columns of digits that lead from `state` to a live state, in increasing order.

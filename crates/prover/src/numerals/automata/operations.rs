@@ -47,7 +47,7 @@ impl Sets<'_> {
         self.and(set, &self.everything(lacking)?)
     }
 
-    /// `keep` must be monotone where a side is dead: a pair that it cannot keep now is dropped.
+    /// The tuples that `keep` wants, given which sides hold them. It wants none that neither holds.
     fn product(self, left: &Set, right: &Set, keep: fn(bool, bool) -> bool) -> Result<Set, Stop> {
         let mut tracks = [&left.tracks[..], &right.tracks].concat();
         tracks.sort_unstable();
@@ -67,6 +67,26 @@ impl Sets<'_> {
         };
         let accepts = |state: &[u32]| keep(left.accepts(state[0]), right.accepts(state[1]));
         self.unfold(tracks, &[left.start(), right.start()], step, accepts)
+    }
+
+    /// `set` with the digits `column` leading from the state `from` to the state `to`.
+    pub fn redirect(self, set: &Set, from: u32, column: &[u8], to: u32) -> Result<Set, Stop> {
+        // The second entry says whether this is that very transition so far.
+        let step = |layer: usize, state: &[u32], digit: usize, next: &mut Vec<u32>| {
+            let was_it = if layer == 0 {
+                state[0] == from
+            } else {
+                state[1] == 1
+            };
+            let is_it = was_it && digit == usize::from(column[layer]);
+            match is_it && layer + 1 == column.len() {
+                true => next.extend([to, 0]),
+                false => next.extend([set.next(layer, state[0], digit), is_it.into()]),
+            }
+        };
+        self.unfold(set.tracks.clone(), &[set.start(), 0], step, |state| {
+            set.accepts(state[0])
+        })
     }
 
     /// `set` with its tracks replaced by `names`, which may come in any order, and repeat.

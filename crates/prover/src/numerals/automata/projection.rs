@@ -109,3 +109,50 @@ impl Sets<'_> {
         self.unfold(tracks, &start, pruned, accepts)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use modnim_solver::Budget;
+
+    use super::super::{Relation, System, Work};
+    use super::*;
+
+    #[test]
+    fn dropping_covered_states_changes_no_projection() -> Result<(), Stop> {
+        let budget = Budget::default();
+        let work = &Work::new(&budget, u64::MAX);
+        let mut seed = 1u64;
+        let mut small = || {
+            seed = seed.wrapping_mul(6364136223846793005).wrapping_add(1);
+            (seed >> 40) as i64 % 7 - 3
+        };
+        let (mut widest, mut saved) = (0, 0);
+        for system in [System::Base(2), System::Base(3), System::Fibonacci].repeat(8) {
+            let sets = Sets { system, work };
+            let mut set = sets.truth(true)?;
+            for relation in [
+                Relation::NotNegative,
+                Relation::NotNegative,
+                Relation::MultipleOf(2),
+            ] {
+                let terms = [(0, small()), (1, small()), (2, small())];
+                set = sets.and(&set, &sets.linear(&terms, small(), relation)?)?;
+            }
+            widest = widest.max(set.states());
+            for kept in [&[0, 1][..], &[0, 2], &[1, 2], &[1]] {
+                let (simulation, start) = (Simulation::new(sets, &set, kept)?, work.spent());
+                let pruned = sets.subsets(&set, kept, Some(&simulation))?;
+                let cost = work.spent() - start;
+                if let Some(plain) = work.attempt(300_000, || sets.subsets(&set, kept, None))? {
+                    assert_eq!(pruned, plain);
+                    saved += usize::from(2 * cost < work.spent() - start);
+                }
+            }
+        }
+        assert!(
+            widest > 128 && saved > 20,
+            "{widest} states; {saved} times cheaper"
+        );
+        Ok(())
+    }
+}
