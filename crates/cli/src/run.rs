@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 use modnim_conjecture::{Diagnostic, Engine, Options, Rules, Session, Shard};
-use modnim_facade::limits::{self, MOST_JOBS, Meter};
+use modnim_facade::limits::{self, Meter};
 use modnim_report::verdict::counted;
 use modnim_solver::Budget;
 
@@ -17,7 +17,7 @@ use crate::{terminal, watch};
 #[command(next_help_heading = "Shared options")]
 pub struct Flags {
     /// The number of threads [default: one for each core]
-    #[arg(long, short, global = true, value_name = "N", value_parser = jobs)]
+    #[arg(long, short, global = true, value_name = "N", value_parser = limits::jobs)]
     jobs: Option<NonZeroUsize>,
     /// Stop the whole run after this long, such as 90s or 2h; what is left is undecided
     #[arg(long, global = true, value_name = "TIME", value_parser = humantime::parse_duration)]
@@ -72,14 +72,6 @@ impl RulesFile {
             .as_ref()
             .map_or_else(|| Ok(Rules::default()), read)
     }
-}
-
-fn jobs(text: &str) -> Result<NonZeroUsize, String> {
-    let jobs = text
-        .parse()
-        .ok()
-        .filter(|jobs: &NonZeroUsize| jobs.get() <= MOST_JOBS);
-    jobs.ok_or_else(|| format!("give a number from 1 to {MOST_JOBS}"))
 }
 
 /// Reads the value of `--range`.

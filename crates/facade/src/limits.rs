@@ -3,6 +3,7 @@
 //! The solvers reserve their tables from a [`Budget`], which gets a part of the limit. Nobody
 //! counts the rest (points, lists, stacks), so the front end has a [`Meter`] watch the process.
 
+use std::num::NonZeroUsize;
 use std::time::Duration;
 
 use bytesize::ByteSize;
@@ -11,10 +12,16 @@ use sysinfo::{Pid, Process, ProcessRefreshKind, ProcessesToUpdate, System};
 
 /// What the program takes before it does anything.
 const BASE: u64 = 12 << 20;
-/// The most threads.
-pub const MOST_JOBS: usize = 1024;
+const MOST_JOBS: usize = 1024;
 /// How often a front end should call [`Meter::read`].
 pub const INTERVAL: Duration = Duration::from_millis(10);
+
+/// Reads a number of threads.
+pub fn jobs(text: &str) -> Result<NonZeroUsize, String> {
+    let jobs = text.parse().ok();
+    jobs.filter(|jobs: &NonZeroUsize| jobs.get() <= MOST_JOBS)
+        .ok_or_else(|| format!("give a number from 1 to {MOST_JOBS}"))
+}
 
 /// Reads a limit on memory, such as `4GiB`.
 pub fn memory(text: &str) -> Result<u64, String> {

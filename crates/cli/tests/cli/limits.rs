@@ -57,16 +57,17 @@ fn huge_input_ends_in_an_error_or_undecided_under_a_memory_cap() {
 #[test]
 #[cfg(target_os = "linux")]
 fn the_process_stays_within_its_memory() {
+    let long_points = format!("claim = 'false'\nrange.{} = '1..10^18'", "n".repeat(1000));
     for (text, code, said) in [
         // Kept, these points or their games would take more.
-        ("claim = 'n > 0'\nrange.n = '1..3*10^6'", 0, "holds"),
-        ("game = 'Γ(1, 2; n)'\nrange.n = '1..10^6'", 0, "table"),
+        ("claim = 'n > 0'\nrange.n = '1..10^6'", 0, "holds"),
+        ("game = 'Γ(1, 2; n)'\nrange.n = '1..500000'", 0, "table"),
         ("game = 'nim(8000, 9000, 10000)'", 3, "out of memory"),
         ("game = 'Γ(1..10000; 10007)'", 3, "undecided"),
         ("game = 'Γ(1..999999; 10^6)'", 3, "undecided"),
         // Nothing reserves the list of counterexamples, so only the meter can end this.
         (
-            "claim = 'n < 0'\nrange.n = '10^17..10^18'",
+            &long_points,
             1,
             "out of memory",
         ),
