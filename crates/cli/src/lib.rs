@@ -13,8 +13,8 @@ use clap::{Parser, Subcommand};
 use modnim_facade::files;
 
 use commands::{
-    check_proof, completions, diff, guess, merge, new, play, prove, replay, report, results, rules,
-    solve, table, verify,
+    check_proof, completions, diff, guess, lean, merge, new, play, prove, replay, report, results,
+    rules, solve, table, verify,
 };
 
 /// Checks, refutes and proves conjectures about impartial games.
@@ -50,6 +50,7 @@ enum Command {
     Replay(replay::Arguments),
     Diff(diff::Arguments),
     Guess(guess::Arguments),
+    Lean(lean::Arguments),
     Results(results::Arguments),
     Report(report::Arguments),
     Merge(merge::Arguments),
@@ -73,6 +74,7 @@ pub fn main(words: Vec<OsString>) -> u8 {
         Command::Replay(arguments) => replay::run(&arguments, &flags),
         Command::Diff(arguments) => diff::run(&arguments, &flags),
         Command::Guess(arguments) => guess::run(&arguments, &flags),
+        Command::Lean(arguments) => lean::run(&arguments, &flags),
         Command::Results(arguments) => results::run(&arguments),
         Command::Report(arguments) => report::run(&arguments, &flags),
         Command::Merge(arguments) => merge::run(&arguments, &flags),

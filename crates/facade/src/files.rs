@@ -30,6 +30,21 @@ pub fn locate(path: &Path) -> PathBuf {
     }
 }
 
+/// The path of `file` below the nearest folder `conjectures` that holds it, or else its bare name.
+pub fn short_name(file: &Path) -> PathBuf {
+    in_the_corpus(file).unwrap_or_else(|| file.file_name().unwrap_or_default().into())
+}
+
+fn in_the_corpus(file: &Path) -> Option<PathBuf> {
+    let mut file = std::path::absolute(file).ok()?;
+    // As for its snapshot, links stay as they are unless `..` has to be resolved.
+    if file.iter().any(|part| part == "..") {
+        file = file.parent()?.canonicalize().ok()?.join(file.file_name()?);
+    }
+    let top = file.ancestors().find(|it| it.ends_with("conjectures"))?;
+    Some(file.strip_prefix(top).ok()?.to_owned())
+}
+
 /// `path` as the user would type it, on one line.
 pub fn shown(path: &Path) -> String {
     let current = std::env::current_dir().unwrap_or_default();

@@ -1,4 +1,3 @@
-pub use modnim_facade::diff::tree;
 use modnim_facade::diff::{Sides, review};
 
 use crate::exit::{Exit, Status};

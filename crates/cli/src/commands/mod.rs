@@ -4,6 +4,7 @@ pub mod check_proof;
 pub mod completions;
 pub mod diff;
 pub mod guess;
+pub mod lean;
 pub mod merge;
 pub mod new;
 pub mod play;

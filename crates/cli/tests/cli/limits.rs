@@ -66,11 +66,7 @@ fn the_process_stays_within_its_memory() {
         ("game = 'Γ(1..10000; 10007)'", 3, "undecided"),
         ("game = 'Γ(1..999999; 10^6)'", 3, "undecided"),
         // Nothing reserves the list of counterexamples, so only the meter can end this.
-        (
-            &long_points,
-            1,
-            "out of memory",
-        ),
+        (&long_points, 1, "out of memory"),
     ] {
         let (run, peak) = capped(text, "--all --memory 64MiB");
         run.exits(code).prints(said);

@@ -4,6 +4,7 @@ mod support;
 
 mod diff;
 mod guess;
+mod lean;
 mod limits;
 mod manual;
 mod play;

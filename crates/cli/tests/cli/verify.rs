@@ -301,3 +301,62 @@ fn no_name_or_text_reaches_the_log_of_a_workflow_as_a_command() {
         }
     }
 }
+
+#[test]
+fn certificates_are_written_for_the_proved_files_and_check() {
+    let project = Project::new();
+    let proved = format!("prove = 'n'\n{TRUE}");
+    project
+        .write("conjectures/x/v1.2.toml", &proved)
+        .write("conjectures/holds.toml", TRUE)
+        .write("conjectures/false.toml", format!("prove = 'n'\n{FALSE}"));
+    project.run(&["verify", "--certificates=out"]).exits(1);
+    let written = walkdir::WalkDir::new(project.path("out"))
+        .into_iter()
+        .flatten();
+    assert_eq!(written.filter(|it| it.path().is_file()).count(), 1);
+    project
+        .run(&["check-proof", "out/x/v1.2.jsonl"])
+        .exits(0)
+        .prints("{1, 3, 7}");
+
+    project
+        .write("a/y.toml", &proved)
+        .write("b/y.toml", &proved);
+    let verify = |more: &[&str]| {
+        Run::of(
+            project
+                .command(&["verify", "--certificates=out", "a"])
+                .args(more),
+        )
+    };
+    verify(&["b"]).exits(2).notes("share a certificate");
+    verify(&["--range=n=5..9"]).exits(2);
+    verify(&["--shard=0/2"]).exits(2);
+    assert!(!project.path("out/y.jsonl").exists());
+    verify(&[]).exits(0);
+    project.run(&["check-proof", "out/y.jsonl"]).exits(0);
+}
+
+#[test]
+fn latex_calls_only_what_is_proved_a_theorem_and_keeps_messages_out() {
+    let project = Project::new();
+    project
+        .write("a/proved.toml", format!("prove = 'n'\n{TRUE}"))
+        .write("a/holds.toml", TRUE)
+        .write("a/false.toml", FALSE)
+        .write("a/open.toml", OUT_OF_REACH)
+        .write("a/bad.toml", BAD);
+    let run = project
+        .run(&["verify", "a", "--format=latex", "--all"])
+        .exits(2);
+    for kind in ["theorem", "computation", "refuted", "undecided"] {
+        assert_eq!(
+            run.stdout.matches(&format!("\\begin{{{kind}}}")).count(),
+            1,
+            "{kind}"
+        );
+    }
+    assert!(run.stdout.ends_with("\\end{document}\n") && !run.stdout.contains("bad.toml"));
+    run.notes("bad.toml").notes("counterexample: n=3");
+}

@@ -62,6 +62,26 @@ impl Lock {
         matches!(self, Lock::Broken { .. })
     }
 
+    /// What a user should know of it.
+    pub fn sentence(&self) -> Option<String> {
+        Some(match self {
+            Lock::Unused | Lock::Matches => return None,
+            Lock::Outside => {
+                "no snapshot was written: only a file under a folder `conjectures/` has one"
+                    .to_owned()
+            }
+            Lock::Written(path) => format!("wrote {}", files::shown(path)),
+            Lock::Broken { path, diff, .. } => {
+                let fault = if diff.is_some() {
+                    "differs"
+                } else {
+                    "is missing"
+                };
+                format!("the snapshot {} {fault}", files::shown(path))
+            }
+        })
+    }
+
     /// Its name in JSON.
     pub fn name(&self) -> Option<&'static str> {
         match self {

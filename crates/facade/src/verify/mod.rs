@@ -9,9 +9,10 @@ use std::path::Path;
 use modnim_conjecture::{Conjecture, Datum, Diagnostic, Report, Session, corpus};
 use modnim_report::json;
 use modnim_report::snapshot::Recorder;
+use modnim_report::theorem::{Conclusion, Theorem};
 use serde_json::Value;
 
-use crate::Status;
+use crate::{Status, files};
 pub use gather::{Gathered, gather};
 pub use lock::{Lock, clear_leftovers};
 
@@ -26,6 +27,24 @@ pub enum Snapshots {
     Accept,
 }
 
+impl Snapshots {
+    /// What a run does that is or is not to `accept`, and that has whole tables of the files' own
+    /// ranges or has not.
+    pub fn of(accept: bool, is_whole: bool) -> Result<Snapshots, Diagnostic> {
+        match (accept, is_whole) {
+            (false, false) => Ok(Snapshots::Ignore),
+            (false, true) => Ok(Snapshots::Compare),
+            (true, true) => Ok(Snapshots::Accept),
+            (true, false) => Err(Diagnostic::new(
+                "`--accept` cannot go with `--range` or `--shard`",
+            )
+            .with_hint(
+                "a snapshot holds the file's own range, whole: edit the file, then accept it",
+            )),
+        }
+    }
+}
+
 /// What became of one file.
 pub struct Checked {
     /// The verdict, and what it rests on.
@@ -37,6 +56,16 @@ pub struct Checked {
 }
 
 impl Checked {
+    /// The statement and its verdict, to be set as mathematics.
+    pub fn theorem(&self, path: &Path, conjecture: &Conjecture) -> Theorem {
+        let name = files::printable(&files::short_name(path).with_extension(""));
+        Theorem::new(
+            &name,
+            conjecture,
+            Some(&Conclusion::of(conjecture, &self.report)),
+        )
+    }
+
     /// The fields of `verify --format json`.
     pub fn json(&self, file: &str, conjecture: &Conjecture) -> Value {
         let mut object = json::report(file, conjecture, &self.report);

@@ -1,15 +1,16 @@
+mod certificates;
 mod print;
 
 use std::path::{Path, PathBuf};
 
 use modnim_conjecture::{Conjecture, Diagnostic};
-pub use modnim_facade::verify as gather;
-use modnim_facade::verify::{Lock, Snapshots, check, clear_leftovers};
+use modnim_facade::verify::{Lock, Snapshots, check, clear_leftovers, gather};
 use modnim_report::verdict::quoted;
 
 use crate::exit::Exit;
-use crate::run::{self, Flags, Format};
+use crate::run::{self, Flags};
 use crate::{files, terminal};
+use certificates::Certificates;
 use print::Printer;
 
 /// Check conjecture files, and compare their snapshots
@@ -33,9 +34,23 @@ pub struct Arguments {
     /// Replace a parameter's range for this run. No snapshot is read or written
     #[arg(long = "range", value_name = "NAME=RANGE", value_parser = run::range)]
     ranges: Vec<(String, String)>,
+    /// Write the certificate of each proved file here: DIR/x/y.jsonl for conjectures/x/y.toml
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["ranges"])]
+    certificates: Option<PathBuf>,
     /// The format of the output
     #[arg(long, value_enum, default_value_t)]
     format: Format,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    /// A verdict for each file, and a summary
+    #[default]
+    Text,
+    /// An object for each file
+    Json,
+    /// A document for pdflatex, with a theorem for each proved file
+    Latex,
 }
 
 /// The command that writes the snapshot of `file`.
@@ -49,22 +64,17 @@ pub fn accept_command(file: &Path) -> String {
 
 pub fn run(arguments: &Arguments, flags: &Flags) -> Exit {
     let uses_snapshots = arguments.ranges.is_empty() && flags.shard.is_none();
-    if arguments.accept && !uses_snapshots {
-        let error = Diagnostic::new("`--accept` cannot go with `--range` or `--shard`");
-        return Err(error
-            .with_hint(
-                "a snapshot holds the file's own range, whole: edit the file, then accept it",
-            )
-            .into());
-    }
+    let snapshots = Snapshots::of(arguments.accept, uses_snapshots)?;
     let mut options = flags.options();
     options.afresh = arguments.accept;
-    let gathered = gather::gather(&arguments.paths, arguments.slow, &arguments.ranges)?;
-    let snapshots = match (uses_snapshots, arguments.accept) {
-        (false, _) => Snapshots::Ignore,
-        (true, false) => Snapshots::Compare,
-        (true, true) => Snapshots::Accept,
-    };
+    let gathered = gather(&arguments.paths, arguments.slow, &arguments.ranges)?;
+    let mut certificates = None;
+    if let Some(folder) = &arguments.certificates {
+        flags
+            .unsharded()
+            .map_err(|_| Diagnostic::new("a shard proves nothing, so it has no certificates"))?;
+        certificates = Some(Certificates::new(folder, &gathered)?);
+    }
     let mut printer = Printer::new(arguments.format);
 
     run::with_session(options, |session| {
@@ -88,6 +98,9 @@ pub fn run(arguments: &Arguments, flags: &Flags) -> Exit {
                             print::list_point(all, arguments.format, conjecture, point);
                         }
                     })?;
+                    if let Some(certificates) = &certificates {
+                        certificates.write(path, &checked.report)?;
+                    }
                     Ok((conjecture, checked))
                 });
             match checked {

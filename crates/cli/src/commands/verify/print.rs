@@ -1,6 +1,7 @@
 //! What `verify` prints: a verdict for each file, then a summary.
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -8,13 +9,13 @@ use anstyle::{AnsiColor, Style};
 use modnim_conjecture::{Conjecture, Datum, Diagnostic, Expect, Verdict};
 use modnim_facade::verify::{Checked, Lock};
 use modnim_report::json;
+use modnim_report::theorem::{Theorem, document};
 use modnim_report::verdict::{counted, details, extent, quoted};
 use serde_json::{Value, json};
 
-use super::accept_command;
+use super::{Format, accept_command};
 use crate::commands::replay;
 use crate::exit::Status;
-use crate::run::Format;
 use crate::{files, github, terminal};
 
 /// The width of the column of verdicts.
@@ -26,6 +27,8 @@ pub struct Printer {
     verdicts: BTreeMap<String, u64>,
     /// The files and snapshots that need attention, each with its status.
     troubles: Vec<(Status, String)>,
+    /// For LaTeX, which is written at the end.
+    theorems: Vec<Theorem>,
 }
 
 fn style(status: Status) -> Style {
@@ -46,28 +49,34 @@ fn entry(word: &str, status: Status, file: &Path, lines: &[String]) -> String {
 }
 
 /// Adds a point to the list that `--all` prints.
-pub fn list_point(list: &mut String, format: Format, conjecture: &Conjecture, point: &[Datum]) {
+pub(super) fn list_point(
+    list: &mut String,
+    format: Format,
+    conjecture: &Conjecture,
+    point: &[Datum],
+) {
     let comma = if list.is_empty() { "" } else { "," };
     list.push_str(&match format {
-        Format::Text => format!("\n{:MARGIN$}  {}", "", conjecture.describe(point)),
+        Format::Text | Format::Latex => format!("\n{:MARGIN$}  {}", "", conjecture.describe(point)),
         Format::Json => format!("{comma}{}", Value::from(json::point(conjecture, point))),
     });
 }
 
 impl Printer {
-    pub fn new(format: Format) -> Self {
+    pub(super) fn new(format: Format) -> Self {
         Printer {
             format,
             verdicts: BTreeMap::new(),
             troubles: Vec::new(),
+            theorems: Vec::new(),
         }
     }
 
-    /// Prints words: as the result, or beside it when the result is JSON.
-    fn tell(&self, text: &str) -> io::Result<()> {
+    /// Prints words: as the result, or beside it when that is JSON or LaTeX.
+    fn tell(&self, text: &dyn Display) -> io::Result<()> {
         match self.format {
             Format::Text => terminal::say(text),
-            Format::Json => {
+            _ => {
                 terminal::note(text);
                 Ok(())
             }
@@ -92,7 +101,7 @@ impl Printer {
             let command = github::annotation(file, line, title, message);
             match self.format {
                 Format::Text => terminal::say_as_it_is(&command)?,
-                Format::Json => terminal::note_as_it_is(&command),
+                _ => terminal::note_as_it_is(&command),
             }
         }
         Ok(())
@@ -113,7 +122,9 @@ impl Printer {
         lines.extend(about_the_snapshot(&checked.lock));
         lines.extend(how_to_accept(path, checked));
 
-        if self.format == Format::Json {
+        if self.format == Format::Latex {
+            self.theorems.push(checked.theorem(path, conjecture));
+        } else if self.format == Format::Json {
             let object = checked.json(&file, conjecture).to_string();
             match counterexamples.zip(object.strip_suffix('}')) {
                 Some((points, fields)) => {
@@ -126,10 +137,10 @@ impl Printer {
         if self.format == Format::Text || status != Status::Success || is_outside {
             self.tell(&entry(&verdict, status, path, &lines))?;
         }
-        if let (Format::Text, Some(points)) = (self.format, counterexamples)
+        if let (Format::Text | Format::Latex, Some(points)) = (self.format, counterexamples)
             && !points.is_empty()
         {
-            terminal::say(format_args!(
+            self.tell(&format_args!(
                 "{:MARGIN$}every counterexample in the table:{points}",
                 ""
             ))?;
@@ -160,8 +171,8 @@ impl Printer {
     pub fn error(&mut self, path: &Path, error: &Diagnostic) -> io::Result<()> {
         let file = path.display().to_string();
         match self.format {
-            Format::Text => terminal::say(entry("error", Status::BadInput, path, &[]))?,
             Format::Json => terminal::say(json::error(&file, error))?,
+            _ => self.tell(&entry("error", Status::BadInput, path, &[]))?,
         }
         terminal::error(error);
         let message: Vec<&str> = [error.message()].into_iter().chain(error.hint()).collect();
@@ -215,6 +226,9 @@ impl Printer {
     }
 
     pub fn finish(self, slow: &[PathBuf]) -> io::Result<Status> {
+        if !self.theorems.is_empty() {
+            terminal::say(document(&self.theorems).trim_end())?;
+        }
         if !slow.is_empty() {
             let names: String = slow
                 .iter()
@@ -263,24 +277,15 @@ impl Printer {
 }
 
 fn about_the_snapshot(lock: &Lock) -> Vec<String> {
-    let (path, diff) = match lock {
-        Lock::Unused | Lock::Matches => return Vec::new(),
-        Lock::Outside => {
-            let why = "no snapshot was written: only a file under a folder `conjectures/` has one";
-            return vec![why.to_owned()];
-        }
-        Lock::Written(path) => return vec![format!("wrote {}", files::shown(path))],
-        Lock::Broken { path, diff, .. } => (files::shown(path), diff),
+    let mut lines = Vec::from_iter(lock.sentence());
+    let Lock::Broken {
+        diff: Some(diff), ..
+    } = lock
+    else {
+        return lines;
     };
-    let mut lines = vec![format!(
-        "the snapshot {path} {}",
-        if diff.is_some() {
-            "differs:"
-        } else {
-            "is missing"
-        }
-    )];
-    let mut diff = diff.iter().flat_map(|diff| diff.lines());
+    lines[0].push(':');
+    let mut diff = diff.lines();
     lines.extend(diff.by_ref().take(MOST_DIFF_LINES).map(|line| {
         let style = match line.chars().next() {
             Some('+') => style(Status::Success),
