@@ -12,12 +12,13 @@ jobs:
   check:
     runs-on: ubuntu-latest
     container: rust:1.95-bookworm # Debian, for its Chromium
-    timeout-minutes: 30
+    timeout-minutes: 45
     steps:
       - uses: actions/checkout@v6
         with:
           fetch-depth: 0 # the API is compared with the release, and the snapshots with the base
           persist-credentials: false
+      - uses: mamba-org/setup-micromamba@v2 # for Lean
       - run: rustup component add clippy rustfmt
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - id: ci

@@ -28,3 +28,15 @@ jobs:
       - name: Verify every file
         if: github.event_name != 'pull_request'
         run: cargo xtask verify --slow --timeout 5h
+
+  lean:
+    if: github.event_name != 'pull_request'
+    runs-on: ubuntu-latest
+    container: rust:1.95-bookworm
+    timeout-minutes: 360
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - uses: mamba-org/setup-micromamba@v2
+      - run: .ci/run corpus_in_lean
