@@ -43,7 +43,10 @@ fn a_rule_that_changes_far_out() {
     );
     let game = rule("s(n): s(n - 1); s(n - 2); s(n - 3) if 1000000000 < n");
     assert_eq!(
-        refuted("n | true | P s(n) <=> 3 divides n", &[game.clone()]),
+        refuted(
+            "n | true | P s(n) <=> 3 divides n",
+            std::slice::from_ref(&game)
+        ),
         [1000000002]
     );
     // The claim does not say which positions are P, and its counterexample is past the first change.
@@ -55,7 +58,7 @@ fn a_change_far_out_that_does_no_harm_further_on() {
     let game = rule("s(n): s(n - 1) if 2 divides n - 1; s(0) if n == 1000000");
     proved(
         "n | true | P s(n) <=> 2 divides n and n != 1000000 or n == 1000001",
-        &[game.clone()],
+        std::slice::from_ref(&game),
     );
     proved("n | true | P s(2 * n) <=> not P s(2 * n + 1)", &[game]);
 }
