@@ -80,8 +80,8 @@ impl Hexadecimal {
         // Sums move bits within a word slowly, so the sets that need the same movement are joined first.
         let mut joined = vec![0u64; 64 * self.words];
         for total in self.leave_three.iter().filter_map(|&t| n.checked_sub(t)) {
-            for smallest in 1..=total / 3 {
-                let value = values[smallest] as usize;
+            for (smallest, &value) in values.iter().enumerate().take(total / 3 + 1).skip(1) {
+                let value = value as usize;
                 let row = &mut joined[value % 64 * self.words..][..self.words];
                 for (place, word) in self.pairs[total - smallest].iter().enumerate() {
                     row[place ^ (value / 64)] |= word;

@@ -68,7 +68,7 @@ impl<const W: usize> Graph<W> {
         n * (size_of::<Vertex<W>>() + 4 * size_of::<usize>())
     }
 
-    /// Whether different ways of a few moves often meet, as they do with short steps. Zones gain most there.
+    /// Whether different ways of a few moves often meet, as with short or opposite steps. Zones gain most there.
     pub fn is_narrow(&self) -> bool {
         // Where no two ways meet, two steps reach 20 cells in five moves, and three reach 19 in three.
         let (moves, few) = match self.steps.len() {
@@ -83,7 +83,8 @@ impl<const W: usize> Graph<W> {
                 .filter(|vertex| vertex.itself.meets(reached));
             reached = inside.fold(reached, |cells, vertex| cells | vertex.successors);
         }
-        reached.len() <= few
+        let origin = &self.vertices[0];
+        reached.len() <= few || origin.successors.meets(origin.predecessors)
     }
 
     /// `vertex + offset` mod n, for two residues.
