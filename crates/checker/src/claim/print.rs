@@ -114,6 +114,9 @@ impl Printer<'_> {
             Formula::And(parts) => clauses(parts, " and "),
             Formula::Or(parts) => clauses(parts, " or "),
             Formula::Iff(f, g) => format!("{} ⇔ {}", self.clause(f), self.clause(g)),
+            Formula::Exists(names, f) | Formula::Forall(names, f) if names.is_empty() => {
+                self.clause(f)
+            }
             Formula::Exists(names, f) => format!("any({}: {})", naturals(names), self.formula(f)),
             Formula::Forall(names, f) => format!("all({}: {})", naturals(names), self.formula(f)),
             Formula::Accepts(automaton, terms) => format!(

@@ -5,10 +5,10 @@
 //! still step back on; and the token is to be put on the d-th cell of the unread rest y. Without a
 //! step back, c is 0. V(y) gives each node its mark.
 //!
-//! V(y) is stored as the support of the guard, which is the states r that accept y, and for each
-//! r in turn the marks of the nodes with that r. All other marks are `?`.
-
-use std::iter::repeat_n;
+//! The nodes with the same r and d make a *block*. V(y) is stored as the support of the guard, which
+//! is the states r that accept y, and for each r and d in turn the number of that block's marks. All
+//! other marks are `?`. A block depends on few others, and the same marks come up again and again, so
+//! each is worked out once.
 
 use super::automaton::Letter::{Free, Visited};
 use super::automaton::{Automaton, LETTERS, Letter, MAX_SPAN, State};
@@ -16,7 +16,7 @@ use super::explore::{Knowledge, Known, explore};
 use super::mark::Mark;
 use super::rules::Rules;
 use super::support::Supports;
-use crate::error::{Result, require};
+use crate::error::{CheckError, Result, require};
 use crate::found::{Found, insert};
 use crate::limits::Budget;
 
@@ -46,49 +46,57 @@ pub fn check(
 ) -> Result<()> {
     let roots = Vec::from_iter(starts.iter().zip(1..).map(|(&r, d)| (r, Node::jump(d, 0))));
     let nodes = find_nodes(rules, guard, next, &roots, &mut budget)?;
-    let place = |r: State, node| nodes[r as usize].get_index_of(&node);
-
-    let mut blocks = Vec::with_capacity(nodes.len());
-    for (nodes, r) in nodes.iter().zip(0..) {
+    let mut blocks = Vec::new();
+    for (r, d) in (0..guard.dead()).flat_map(|r| (1..=rules.ahead as u8).map(move |d| (r, d))) {
+        let own = block(&nodes[r as usize], d);
         // Room for the places below, and for a few vectors in the making.
-        budget.take_each(nodes.len(), 8 * (rules.ahead + 2))?;
-        let landings = nodes.iter().take_while(|node| node.d == 1);
-        let landings = landings
-            .map(|&node| sources(rules, next, node, Free).len() as u8)
-            .collect();
-        let sources = LETTERS.map(|letter| {
-            let sources = nodes
-                .iter()
-                .flat_map(|&node| sources(rules, next, node, letter));
-            // The dead state has no nodes. It accepts nothing, so they are never asked for.
-            sources
-                .filter_map(|node| Some(place(guard.next(r, letter), node)? as u32))
-                .collect()
-        });
-        blocks.push(Block {
-            nodes: nodes.len(),
-            landings,
-            sources,
-        });
+        budget.take_each(own.len() + 32, 8 * (rules.ahead + 2))?;
+        blocks.push(LETTERS.map(|letter| {
+            let sources = own.iter().map(|&node| sources(rules, next, node, letter));
+            Recipe::new(sources, &nodes[guard.next(r, letter) as usize])
+        }));
     }
 
-    let supports = Supports::new(guard, &mut budget)?;
-    let accepted = supports.states(0).iter().flat_map(|&r| &nodes[r as usize]);
-    let marks = accepted.map(|&Node { d, c, q }| match d {
-        1 => Mark::ILLEGAL,
-        _ => next.says(next.repeat(q, Free, c))[usize::from(d) - 2],
-    });
-    let items = Mark::pack(&Vec::from_iter(marks));
-    let roots = roots.iter().map(|&(r, node)| Some((r, place(r, node)?)));
+    let root = |&(r, node): &(State, Node)| {
+        Some((
+            r,
+            block(&nodes[r as usize], node.d)
+                .binary_search(&node)
+                .ok()?,
+        ))
+    };
     let mut play = Play {
         backward,
-        steps_back: rules.steps_back(),
-        rule: rules.question.table(),
-        roots: roots.collect(),
-        blocks,
-        supports,
+        roots: roots.iter().map(root).collect(),
+        supports: Supports::new(guard, &mut budget)?,
+        blocks: Blocks {
+            ahead: rules.ahead,
+            steps_back: rules.steps_back(),
+            rule: rules.question.table(),
+            recipes: blocks,
+            marks: Found::default(),
+            asked: Found::default(),
+            answers: Vec::new(),
+        },
     };
+    let mut items = Vec::new();
+    for &r in play.supports.states(0) {
+        for d in 1..=rules.ahead as u8 {
+            let marks = block(&nodes[r as usize], d)
+                .iter()
+                .map(|&Node { d, c, q }| match d {
+                    1 => Mark::ILLEGAL,
+                    _ => next.says(next.repeat(q, Free, c))[usize::from(d) - 2],
+                });
+            items.push(play.blocks.number(&Vec::from_iter(marks), &mut budget)?);
+        }
+    }
     explore(backward, 0, Known { support: 0, items }, &mut play, budget)
+}
+
+/// Those of `nodes`, which are in order, that have this d.
+fn block(nodes: &[Node], d: u8) -> &[Node] {
+    &nodes[nodes.partition_point(|node| node.d < d)..nodes.partition_point(|node| node.d <= d)]
 }
 
 /// The nodes of y from which `node` gets its mark for `letter` followed by y.
@@ -127,9 +135,9 @@ fn find_nodes(
     next: &Automaton,
     roots: &[(State, Node)],
     budget: &mut Budget,
-) -> Result<Vec<Found<Node>>> {
+) -> Result<Vec<Vec<Node>>> {
     let states = guard.dead() as usize + 1;
-    budget.take_each(states, size_of::<(Found<Node>, Block)>())?;
+    budget.take_each(states, size_of::<(Found<Node>, Vec<Node>)>())?;
     let mut nodes = vec![Found::default(); states];
     let mut waiting = roots.to_vec();
     while let Some((r, node)) = waiting.pop() {
@@ -149,53 +157,147 @@ fn find_nodes(
             );
         }
     }
-    for nodes in &mut nodes {
+    let sorted = |nodes: Found<Node>| {
         budget.poll()?;
+        let mut nodes = Vec::from_iter(nodes);
         nodes.sort_unstable();
-    }
-    Ok(nodes)
+        Ok(nodes)
+    };
+    nodes.into_iter().map(sorted).collect()
 }
 
-/// The nodes that share a state r of the guard.
-struct Block {
-    nodes: usize,
-    /// Those with d = 1 come first. This is the number of `sources` of each on a free cell.
-    landings: Vec<u8>,
-    /// For each letter a, the `sources` of each node in turn, as places in the block of r·a.
-    sources: [Vec<u32>; 2],
+/// How a block of a y gets its marks from the blocks of y that have the state r·a.
+struct Recipe {
+    /// The d of each block that it reads, with that block's length.
+    reads: Vec<(u8, usize)>,
+    /// The number of `sources` of each node.
+    counts: Vec<u8>,
+    /// The `sources` of each node in turn, as places in those blocks laid end to end.
+    places: Vec<u32>,
+}
+
+impl Recipe {
+    /// `after` are the nodes of r·a. The dead state has none. It accepts nothing, so its recipes are
+    /// never followed.
+    fn new(sources: impl Iterator<Item = Vec<Node>>, after: &[Node]) -> Self {
+        let (mut reads, mut counts, mut places) = (Vec::new(), Vec::new(), Vec::new());
+        for sources in sources {
+            counts.push(sources.len() as u8);
+            for node in sources {
+                let block = block(after, node.d);
+                if !reads.contains(&(node.d, block.len())) {
+                    reads.push((node.d, block.len()));
+                }
+                let before = reads.iter().take_while(|(d, _)| *d != node.d);
+                let offset: usize = before.map(|(_, length)| length).sum();
+                places.extend(
+                    block
+                        .binary_search(&node)
+                        .map(|place| (offset + place) as u32),
+                );
+            }
+        }
+        Self {
+            reads,
+            counts,
+            places,
+        }
+    }
+}
+
+struct Blocks {
+    ahead: usize,
+    steps_back: bool,
+    rule: Vec<Mark>,
+    /// For each r and d in turn, and each letter.
+    recipes: Vec<[Recipe; 2]>,
+    /// The marks of blocks, packed, by number.
+    marks: Found<Vec<u8>>,
+    /// Each recipe that has been followed, with the blocks that it read; and the block that it gave.
+    asked: Found<Vec<u32>>,
+    answers: Vec<u32>,
+}
+
+impl Blocks {
+    fn number(&mut self, marks: &[Mark], budget: &mut Budget) -> Result<u32> {
+        let (count, packed) = (self.marks.len(), Mark::pack(marks));
+        let bytes = packed.capacity() + 24;
+        let number = insert(&mut self.marks, packed, budget)?;
+        if number == count {
+            budget.take(bytes)?;
+        }
+        u32::try_from(number).map_err(|_| CheckError::OutOfMemory)
+    }
+
+    /// The block (r, d) of a y, where `old` are the blocks of y that have the state r·a.
+    fn after(
+        &mut self,
+        r: State,
+        d: usize,
+        a: Letter,
+        old: &[u32],
+        budget: &mut Budget,
+    ) -> Result<u32> {
+        let recipe = &self.recipes[r as usize * self.ahead + d - 1][a as usize];
+        let mut key = Vec::with_capacity(recipe.reads.len() + 2);
+        key.extend([r, 2 * d as u32 + a as u32]);
+        key.extend(recipe.reads.iter().map(|&(d, _)| old[usize::from(d) - 1]));
+        if let Some(index) = self.asked.get_index_of(&key) {
+            return Ok(self.answers[index]);
+        }
+        let mut known = Vec::new();
+        for (&number, &(_, length)) in key[2..].iter().zip(&recipe.reads) {
+            let pairs = Vec::from_iter(
+                self.marks[number as usize]
+                    .iter()
+                    .map(|&byte| Mark::unpack(byte)),
+            );
+            known.extend_from_slice(&pairs.as_flattened()[..length]);
+        }
+        let mark = |&place: &u32| known[place as usize];
+        let mut places = &recipe.places[..];
+        let landing = |&count: &u8| {
+            let jumps;
+            (jumps, places) = places.split_at(count.into());
+            let jumps = jumps.iter().map(mark);
+            if self.steps_back {
+                jumps.fold(Mark::ILLEGAL, |back, jump| {
+                    self.rule[back.bit() | jump.bit()]
+                })
+            } else {
+                self.rule[Mark::set(jumps)]
+            }
+        };
+        let marks = match (d, a) {
+            (1, Visited) => vec![Mark::ILLEGAL; recipe.counts.len()],
+            (1, Free) => recipe.counts.iter().map(landing).collect(),
+            _ => recipe.places.iter().map(mark).collect(),
+        };
+        let number = self.number(&marks, budget)?;
+        budget.take(size_of_val(&key[..]) + 40)?;
+        insert(&mut self.asked, key, budget)?;
+        self.answers.push(number);
+        Ok(number)
+    }
 }
 
 struct Play<'a> {
     backward: &'a Automaton,
-    steps_back: bool,
-    rule: Vec<Mark>,
-    /// For each entry, its r and its place in that block; `None` if r is dead.
+    /// For each entry d, its r and its place in the block (r, d); `None` if r is dead.
     roots: Vec<Option<(State, usize)>>,
-    blocks: Vec<Block>,
     supports: Supports,
+    blocks: Blocks,
 }
 
-impl Play<'_> {
-    /// For each state of the support, the place of the first mark of its block.
-    fn offsets(&self, v: &Known<u8>) -> Vec<usize> {
-        let mut end = 0;
-        let offset = |&r: &State| {
-            let start = end;
-            end += self.blocks[r as usize].nodes;
-            start
-        };
-        self.supports.states(v.support).iter().map(offset).collect()
-    }
-}
-
-impl Knowledge<u8> for Play<'_> {
-    fn test(&self, state: State, v: &Known<u8>) -> Result<()> {
-        let (accepting, offsets) = (self.supports.states(v.support), self.offsets(v));
-        let mark = |(r, place): (State, usize)| {
-            let place = offsets[accepting.binary_search(&r).ok()?] + place;
-            Some(Mark::unpack(v.items[place / 2])[place % 2])
-        };
+impl Knowledge<u32> for Play<'_> {
+    fn test(&self, state: State, v: &Known<u32>) -> Result<()> {
+        let accepting = self.supports.states(v.support);
         for ((claimed, root), entry) in self.backward.says(state).iter().zip(&self.roots).zip(1..) {
+            let mark = |(r, place): (State, usize)| {
+                let block =
+                    v.items[accepting.binary_search(&r).ok()? * self.blocks.ahead + entry - 1];
+                Some(Mark::unpack(self.blocks.marks[block as usize][place / 2])[place % 2])
+            };
             let known = root.and_then(mark).unwrap_or(Mark::UNKNOWN);
             require!(
                 claimed.follows_from(known),
@@ -206,36 +308,19 @@ impl Knowledge<u8> for Play<'_> {
         Ok(())
     }
 
-    fn advance(&mut self, v: &Known<u8>, a: Letter, budget: &mut Budget) -> Result<Known<u8>> {
-        let offsets = self.offsets(v);
-        let old = Vec::from_iter(v.items.iter().map(|&byte| Mark::unpack(byte))).into_flattened();
+    fn advance(&mut self, v: &Known<u32>, a: Letter, budget: &mut Budget) -> Result<Known<u32>> {
         let (shift, accepting) = self.supports.shift(v.support, a, budget)?;
-        let mut marks = Vec::with_capacity(old.len());
+        let ahead = self.blocks.ahead;
+        let mut items = Vec::with_capacity(accepting.len() * ahead);
         for (&r, &place) in accepting.iter().zip(&shift.places) {
-            let (block, rest) = (&self.blocks[r as usize], &old[offsets[place as usize]..]);
-            let mark = |&place: &u32| rest[place as usize];
-            let mut places = &block.sources[a as usize][..];
-            if a == Visited {
-                marks.extend(repeat_n(Mark::ILLEGAL, block.landings.len()));
-            } else {
-                marks.extend(block.landings.iter().map(|&count| {
-                    let jumps;
-                    (jumps, places) = places.split_at(count.into());
-                    let jumps = jumps.iter().map(mark);
-                    if self.steps_back {
-                        jumps.fold(Mark::ILLEGAL, |back, jump| {
-                            self.rule[back.bit() | jump.bit()]
-                        })
-                    } else {
-                        self.rule[Mark::set(jumps)]
-                    }
-                }));
+            let old = &v.items[place as usize * ahead..][..ahead];
+            for d in 1..=ahead {
+                items.push(self.blocks.after(r, d, a, old, budget)?);
             }
-            marks.extend(places.iter().map(mark));
         }
         Ok(Known {
             support: shift.support,
-            items: Mark::pack(&marks),
+            items,
         })
     }
 }

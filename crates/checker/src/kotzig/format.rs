@@ -106,7 +106,7 @@ pub fn read_statement<'a>(text: &'a str, budget: &mut Budget) -> Result<(Stateme
     require!(
         version == VERSION,
         Malformed,
-        "this certificate has version {version}, and this checker reads only version {VERSION} as a theorem"
+        "this certificate has version {version}, and a single theorem has version {VERSION}"
     );
 
     let statement: Statement = read(line, 100, 32, budget)?;

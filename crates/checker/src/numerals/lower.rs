@@ -65,12 +65,6 @@ impl Needs {
         Node::or(self.faults.clone())
     }
 
-    fn extend(&mut self, other: Self) {
-        self.vars.extend(other.vars);
-        self.definitions.extend(other.definitions);
-        self.faults.extend(other.faults);
-    }
-
     /// Adds the definition of `vars`, which is `node` about the terms of `inner`.
     fn define(&mut self, vars: &[Var], inner: Self, node: Node) {
         self.vars.extend(vars);
@@ -196,8 +190,8 @@ impl Lowering<'_> {
             }
             Term::Times(c, t) => return Ok(self.term(t, scope, needs)?.times(*c)?),
             Term::Div(t, c) => {
-                let t = self.term(t, scope, &mut inner)?;
-                return self.quotient(&t, (*c).into(), inner, needs);
+                let t = self.term(t, scope, needs)?;
+                return self.quotient(&t, (*c).into(), needs);
             }
             Term::If(test, s, t) => return self.choice(test, [s, t], scope, needs),
             Term::Floor(number, t) => return self.floor(*number, t, scope, needs),
@@ -308,21 +302,20 @@ impl Lowering<'_> {
         Ok((vars, above.plus(-1, &below)?, unique))
     }
 
-    fn quotient(
-        &mut self,
-        t: &Form,
-        c: i128,
-        mut inner: Needs,
-        needs: &mut Needs,
-    ) -> Checked<Form> {
+    fn quotient(&mut self, t: &Form, c: i128, needs: &mut Needs) -> Checked<Form> {
         if c == 1 {
-            needs.extend(inner);
             return Ok(t.clone());
         }
-        let (vars, quotient, unique) = self.integer(t.never_negative())?;
-        let rest = self.variable(&t.plus(-c, &quotient)?, &mut inner)?;
-        let small = Node::less(&Form::var(rest), &Form::int(c))?;
-        needs.define(&vars, inner, Node::and([unique, small]));
+        // Multiples of c are taken out first, which leaves nothing negative to divide.
+        let mut whole = Form::int(t.constant.div_euclid(c));
+        for (&var, coefficient) in &t.coefficients {
+            whole = whole.plus(coefficient.div_euclid(c), &Form::var(var))?;
+        }
+        let result = self.decider.fresh();
+        let quotient = whole.plus(1, &Form::var(result))?;
+        let mut own = Needs::default();
+        let rest = self.variable(&t.plus(-c, &quotient)?, &mut own)?;
+        needs.define(&[result], own, Node::less(&Form::var(rest), &Form::int(c))?);
         Ok(quotient)
     }
 
@@ -364,8 +357,7 @@ impl Lowering<'_> {
             (numerals, _) => out_of_reach!("automata in {numerals} cannot follow {number}"),
         };
         let [u, v, w] = [u, v, w].map(|c| c / gcd(gcd(u, v), w));
-        let mut inner = Needs::default();
-        let t = self.term(t, scope, &mut inner)?;
+        let t = self.term(t, scope, needs)?;
         let s = t.times(v)?;
         // For s ≥ 1, ⌊sθ⌋ is s − 1 with a 0 put behind it, plus the a of the numerals' recurrence.
         let (vars, whole, unique) = self.integer(s.never_negative())?;
@@ -384,8 +376,8 @@ impl Lowering<'_> {
             case(&s, &size)?,
             case(&s.times(-1)?, &size.shifted(1)?.times(-1)?)?,
         ]);
-        inner.define(&vars, Needs::default(), Node::and([unique, cases]));
-        self.quotient(&whole.plus(u, &t)?, w, inner, needs)
+        needs.define(&vars, Needs::default(), Node::and([unique, cases]));
+        self.quotient(&whole.plus(u, &t)?, w, needs)
     }
 
     pub fn bits(&mut self, operation: Bits, vars: [Var; 3]) -> Checked<Node> {

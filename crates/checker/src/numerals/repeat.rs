@@ -3,7 +3,7 @@
 //! The answer at n is a function of those at n − a for the amounts a, once n is past them all. So if
 //! the answers at n and n + q agree for s ≤ n < s + a and every amount a, they agree for all n ≥ s.
 
-use super::lower::{Lowering, Needs, Solved, bind};
+use super::lower::{Lowering, Needs, Scope, Solved, bind};
 use super::node::{Form, Node, Relation, Var};
 use crate::claim::{Question, Repeat, Rule, Term};
 use crate::error::{refuse, require};
@@ -17,132 +17,159 @@ pub fn check(
     repeat: &Repeat,
 ) -> Checked<[Relation; 2]> {
     let settings = lowering.decider.several(rule.settings.len());
-    let [n, q, result] = [(); 3].map(|()| lowering.decider.fresh());
+    let [n, far, q, least] = [(); 4].map(|()| lowering.decider.fresh());
     let scope = bind(&[], &rule.settings, &settings);
     let at = |heap: Var| [&settings[..], &[heap]].concat();
+    let (heap, zero) = (Form::var(n), Form::int(0));
+    let inside = solved.domain.at(&at(n));
+    let covered = Node::exists(
+        vec![n],
+        Node::and([Node::equal(&heap, &zero)?, inside.clone()]),
+    );
+    let (amounts, shared) = amounts(lowering, rule, &scope, n)?;
 
-    let mut needs = Needs::default();
-    let start = lowering.term(&repeat.start, &scope, &mut needs)?;
-    let period = lowering.term(&repeat.period, &scope, &mut needs)?;
-    let mut amounts = vec![Form::int(1)];
-    let mut unlike = Vec::new();
-    for option in &rule.options {
-        let kept = Vec::from_iter(rule.settings.iter().map(|name| Term::var(name)));
-        let left = match (
-            &option.components[..],
-            &option.variables[..],
-            &rule.coordinates[..],
-        ) {
-            ([to], [], [_]) if to.rule == rule.name && to.arguments.starts_with(&kept) => {
-                &to.arguments[kept.len()]
-            }
-            _ => refuse!(Malformed, "`repeat` is only for a subtraction game"),
-        };
-        // The amount is what the move would take from an empty heap, and it takes that from any.
-        let zero = lowering.variable(&Form::int(0), &mut needs)?;
-        let [empty, any] = [zero, n].map(|heap| bind(&scope, &rule.coordinates, &[heap]));
-        let amount = lowering.term(left, &empty, &mut needs)?.times(-1)?;
-        let mut own = Needs::default();
-        let taken = Form::var(n).plus(-1, &lowering.term(left, &any, &mut own)?)?;
-        let (first, later) = (
-            lowering.formula(&option.guard, &empty)?,
-            lowering.formula(&option.guard, &any)?,
-        );
-        unlike.extend([own.fault(), own.close(Node::equal(&taken, &amount)?).not()]);
-        unlike.extend([later.fault, first.holds.iff(&later.holds).not()]);
-        unlike.push(Node::less(&amount, &Form::int(1))?);
-        amounts.push(amount);
-    }
-    let within = |heap: &Form, end: &Form| -> Checked<Node> {
+    // In the domain there is exactly one Grundy value.
+    let value = lowering
+        .decider
+        .several((solved.question == Question::Grundy).into());
+    let [one, other] = [n, far].map(|heap| solved.answer.at(&[&at(heap)[..], &value].concat()));
+    let differ = match value.is_empty() {
+        true => one.iff(&other).not(),
+        false => Node::exists(value, Node::and([one, other.not()])),
+    };
+    // The answers at n and n + `gap` differ.
+    let breaks = |gap: &Form| -> Checked<Node> {
+        let apart = Node::equal(&Form::var(far), &heap.plus(1, gap)?)?;
+        Ok(Node::exists(vec![far], Node::and([apart, differ.clone()])))
+    };
+    let within = |end: &Form| -> Checked<Node> {
         let below = amounts
             .iter()
-            .map(|a| Ok(Node::less(heap, &end.plus(1, a)?)?));
+            .map(|a| Ok(Node::less(&heap, &end.plus(1, a)?)?));
         Ok(Node::or(below.collect::<Checked<Vec<_>>>()?))
     };
-    let heap = Form::var(n);
-    let window = Node::and([Node::at_most(&start, &heap)?, within(&heap, &start)?]);
 
-    let mut first = Needs::default();
-    let zero = lowering.variable(&Form::int(0), &mut first)?;
-    let covered = first.close(solved.domain.at(&at(zero)));
-    let reach = within(&heap, &start.plus(1, &period)?)?;
-    let breaks = differs(lowering, solved, &settings, &heap, &period)?;
-    let small = Node::or([Node::negative(&start)?, Node::less(&period, &Form::int(1))?]);
-    let wrong = [
-        (needs.fault(), "is undefined"),
-        (
-            needs.close(Node::or(unlike)),
-            "is not about a subtraction game",
-        ),
-        (
-            needs.close(small),
-            "has a start below 0 or a period below 1",
-        ),
-        (
-            needs.close(Node::and([reach, solved.domain.at(&at(n)).not()])),
-            "leaves the domain",
-        ),
-        (
-            needs.close(Node::and([window.clone(), breaks.clone()])),
-            "does not repeat",
-        ),
-    ];
-    for (node, what) in wrong {
-        let found = lowering
-            .decider
-            .find(&Node::and([covered.clone(), node]), &settings)?;
-        let at = found.clone().unwrap_or_default();
-        require!(
-            found.is_none(),
-            Wrong,
-            "`repeat` {what} for the settings {at:?}"
-        );
+    let (mut works, mut settled) = (Vec::new(), Vec::new());
+    for (first, start) in branches(lowering, &repeat.start, &scope)? {
+        for (second, period) in branches(lowering, &repeat.period, &scope)? {
+            let case = Node::and([covered.clone(), first.clone(), second]);
+            if lowering.decider.find(&case, &[])?.is_none() {
+                continue;
+            }
+            let mut needs = shared.clone();
+            let start = lowering.term(start, &scope, &mut needs)?;
+            let period = lowering.term(period, &scope, &mut needs)?;
+            let window = Node::and([Node::at_most(&start, &heap)?, within(&start)?]);
+            let broken = breaks(&period)?;
+            let mut small = vec![Node::negative(&start)?, Node::at_most(&period, &zero)?];
+            for amount in &amounts {
+                small.push(Node::at_most(amount, &zero)?);
+            }
+            let outside = Node::and([within(&start.plus(1, &period)?)?, inside.not()]);
+            let wrong = [
+                (needs.fault(), "is undefined"),
+                (
+                    needs.close(Node::or(small)),
+                    "has a start below 0, or a period or an amount below 1",
+                ),
+                (needs.close(outside), "leaves the domain"),
+                (
+                    needs.close(Node::and([window.clone(), broken.clone()])),
+                    "does not repeat",
+                ),
+            ];
+            for (node, what) in wrong {
+                if let Some(at) = lowering
+                    .decider
+                    .find(&Node::and([case.clone(), node]), &settings)?
+                {
+                    refuse!(Wrong, "`repeat` {what} for the settings {at:?}");
+                }
+            }
+
+            // The least period is at most `period`, and holds from `start` on, as every period does.
+            let tried = Form::var(q);
+            let fails = Node::exists(vec![n], Node::and([window, breaks(&tried)?]));
+            let short = [
+                Node::less(&zero, &tried)?,
+                Node::at_most(&tried, &period)?,
+                fails.not(),
+            ];
+            works.push(Node::and([case.clone(), needs.close(Node::and(short))]));
+            let late = Node::and([
+                Node::at_most(&tried, &heap)?,
+                Node::less(&heap, &start)?,
+                broken,
+            ]);
+            settled.push(Node::and([
+                case,
+                needs.close(Node::exists(vec![n], late).not()),
+            ]));
+        }
     }
-
-    // The least period is at most `period`, and holds from `start` on, as every period does.
-    let fails = differs(lowering, solved, &settings, &heap, &Form::var(q))?;
-    let works = Relation {
-        parameters: at(q),
-        node: needs.close(Node::and([
-            Node::less(&Form::int(0), &Form::var(q))?,
-            Node::at_most(&Form::var(q), &period)?,
-            Node::exists(vec![n], Node::and([window, fails])).not(),
-        ])),
-    };
-    let late = Node::and([
-        Node::at_most(&Form::var(q), &heap)?,
-        Node::less(&heap, &start)?,
-        breaks,
-    ]);
-    let settled = Relation {
-        parameters: at(q),
-        node: needs.close(Node::exists(vec![n], late).not()),
-    };
-    let smaller = Node::less(&Form::var(q), &Form::var(result))?;
-    Ok([works, settled].map(|relation| {
-        let beaten = Node::exists(vec![q], Node::and([smaller.clone(), relation.at(&at(q))]));
+    let smaller = Node::less(&Form::var(q), &Form::var(least))?;
+    Ok([works, settled].map(|cases| {
+        let good = Relation {
+            parameters: at(q),
+            node: Node::or(cases),
+        };
+        let beaten = Node::exists(vec![q], Node::and([smaller.clone(), good.at(&at(q))]));
         Relation {
-            parameters: at(result),
-            node: Node::and([covered.clone(), relation.at(&at(result)), beaten.not()]),
+            parameters: at(least),
+            node: Node::and([good.at(&at(least)), beaten.not()]),
         }
     }))
 }
 
-/// The answers at `heap` and at `heap` + `gap` differ.
-fn differs(
+/// What each option takes from the heap `n`, and 1 besides.
+fn amounts(
     lowering: &mut Lowering,
-    solved: &Solved,
-    settings: &[Var],
-    heap: &Form,
-    gap: &Form,
-) -> Checked<Node> {
-    let mut needs = Needs::default();
-    let near = lowering.variable(heap, &mut needs)?;
-    let far = lowering.variable(&heap.plus(1, gap)?, &mut needs)?;
-    let value = lowering
-        .decider
-        .several((solved.question == Question::Grundy).into());
-    let [near, far] =
-        [near, far].map(|heap| solved.answer.at(&[settings, &[heap], &value].concat()));
-    Ok(needs.close(Node::exists(value, near.iff(&far).not())))
+    rule: &Rule,
+    settings: &Scope,
+    n: Var,
+) -> Checked<(Vec<Form>, Needs)> {
+    let scope = bind(settings, &rule.coordinates, &[n]);
+    let kept = Vec::from_iter(rule.settings.iter().map(|name| Term::var(name)));
+    let (mut amounts, mut needs) = (vec![Form::int(1)], Needs::default());
+    for option in &rule.options {
+        let left = match (&option.components[..], &option.variables[..]) {
+            ([to], []) if to.rule == rule.name && to.arguments.starts_with(&kept) => {
+                &to.arguments[kept.len()]
+            }
+            _ => refuse!(Malformed, "`repeat` is only for a subtraction game"),
+        };
+        let amount = Form::var(n).plus(-1, &lowering.term(left, &scope, &mut needs)?)?;
+        let guard = lowering.formula(&option.guard, &scope)?;
+        let others = [guard.holds, guard.fault, needs.fault()];
+        require!(
+            !amount.coefficients.contains_key(&n)
+                && !others
+                    .iter()
+                    .chain(&needs.definitions)
+                    .any(|node| node.free().contains(&n)),
+            Malformed,
+            "`repeat` is only for a subtraction game"
+        );
+        amounts.push(amount);
+    }
+    Ok((amounts, needs))
+}
+
+/// The terms that the outer `if`s of `term` choose between, each with its condition. Taking them one
+/// at a time saves the automata a track. Whatever an undefined test comes to, the conditions cover
+/// all settings and exclude each other.
+fn branches<'a>(
+    lowering: &mut Lowering,
+    term: &'a Term,
+    scope: &Scope,
+) -> Checked<Vec<(Node, &'a Term)>> {
+    let Term::If(test, then, otherwise) = term else {
+        return Ok(vec![(Node::truth(true), term)]);
+    };
+    let (test, mut all) = (lowering.formula(test, scope)?.holds, Vec::new());
+    for (condition, term) in [(test.clone(), then), (test.not(), otherwise)] {
+        let inner = branches(lowering, term, scope)?.into_iter();
+        all.extend(inner.map(|(more, term)| (Node::and([condition.clone(), more]), term)));
+    }
+    Ok(all)
 }

@@ -111,8 +111,8 @@ impl Trial<'_> {
             // rise of H, and that can raise it by all of that.
             let [mut kept, mut free, mut raised] = [(); 3].map(|()| vec![false; h[n]]);
             let mark = |set: &mut [bool], value: usize| set.get_mut(value).map(|seen| *seen = true);
-            for m in self.takes.left(n, 2).filter(|m| m % 2 == 0) {
-                mark(&mut kept, h[m / 2] ^ h[m / 2]);
+            if self.takes.left(n, 2).any(|m| m % 2 == 0) {
+                mark(&mut kept, 0);
             }
             for x in self
                 .takes
