@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use modnim_checker::{CheckError, Limits, check};
+use modnim_checker::{CheckError, Checker, Limits, Refusal, check};
 use peak_alloc::PeakAlloc;
 use serde_json::{Value, json};
 
@@ -64,7 +64,7 @@ fn endless() -> [(&'static str, String); 5] {
 }
 
 /// Texts that take the most memory for their length, and one that fills a table.
-fn bulky() -> [(&'static str, String); 7] {
+fn bulky() -> [(&'static str, String); 9] {
     // Just past a power of two, a vector has the most room to spare.
     let many = |item: &str| vec![item; (1 << 16) + 1].join(",");
     let words = |next: &str, says: &str| {
@@ -72,6 +72,9 @@ fn bulky() -> [(&'static str, String); 7] {
             r#""here""#,
             &format!(r#"{{"next":[{next}],"says":[{says}]}}"#),
         )
+    };
+    let claiming = |formula: &str| {
+        argument("here".into(), json!({"periods": []})).replace(r#""here""#, formula)
     };
     let classes = |classes: &str| statement(classes).replace(r#""games":1"#, r#""games":0"#);
     let unchanged = r#"{"divisor":[0,1],"multiplier":[0,1],"inverse":[0,1],"images":[1]}"#;
@@ -96,21 +99,81 @@ fn bulky() -> [(&'static str, String); 7] {
             classes(&format!(r#"{{"a":[{}],"kind":"open"}}"#, many("[[[0]]]"))),
         ),
         ("table", table),
+        (
+            "formulas",
+            claiming(&format!(r#"{{"and":[{}]}}"#, many(r#"{"and":[]}"#))),
+        ),
+        (
+            "names",
+            claiming(&format!(
+                r#"{{"exists":[[{}],{{"and":[]}}]}}"#,
+                many(r#""""#)
+            )),
+        ),
     ]
+}
+
+fn argument(conclusion: Value, evidence: Value) -> String {
+    let claim = json!({"variables": ["x"], "hypothesis": {"and": []}, "conclusion": conclusion, "rules": []});
+    let header = json!({"format": "modnim-certificate", "version": 2, "claims": 1, "theorems": []});
+    format!(
+        "{header}\n{}",
+        json!({"claim": claim, "evidence": evidence})
+    )
+}
+
+/// The same for version 2.
+fn endless_claims() -> [(&'static str, String); 6] {
+    let (x, y) = (json!({"var": "x"}), json!({"var": "y"}));
+    let by_numerals = |conclusion| argument(conclusion, json!({"numerals": [{"base": 2}, []]}));
+    let window = |game| {
+        let window =
+            json!({"game": game, "question": "grundy", "start": 200_000, "period": 1, "saltus": 0});
+        argument(json!({"and": []}), json!({"periods": [window]}))
+    };
+    let divides = |c: u32| json!({"divides": [{"int": c}, x]});
+    let positive = json!({"lt": [{"int": 0}, x]});
+    // It must remember the last 30 digits of x.
+    let digit = json!({"digit": [{"base": 2}, x, {"int": 1 << 30}]});
+    let steep =
+        json!({"exists": [["y"], {"eq": [{"times": [999_983, y]}, {"times": [999_979, x]}]}]});
+    let classes = json!({"or": [divides(1009), divides(1013), {"and": []}]});
+    [
+        ("linear", by_numerals(steep)),
+        (
+            "product",
+            by_numerals(
+                json!({"not": {"and": [divides(1009), divides(1013), divides(1019), positive]}}),
+            ),
+        ),
+        ("subsets", by_numerals(json!({"eq": [digit, {"int": 0}]}))),
+        ("splits", window(json!({"code": [0, 0, 0, 7]}))),
+        ("all but", window(json!({"all_but": [1_000_000]}))),
+        ("classes", argument(classes, json!({"periods": []}))),
+    ]
+}
+
+fn refusal(text: &str, limits: &Limits) -> Option<CheckError> {
+    if !text.contains(r#""claims""#) {
+        return check(text, limits).err();
+    }
+    match Checker::default().check_claims(text, limits).err()? {
+        Refusal::Check(error) => Some(error),
+        other => panic!("{other}"),
+    }
 }
 
 /// Panics if the check allocates more than it may.
 fn check_within(name: &str, text: &str, memory: usize) -> Option<CheckError> {
     let before = HEAP.current_usage();
     HEAP.reset_peak_usage();
-    let error = check(
+    let error = refusal(
         text,
         &Limits {
             memory,
             ..Limits::default()
         },
-    )
-    .err();
+    );
     let used = HEAP.peak_usage() - before;
     assert!(used <= memory, "{name} took {used} bytes of {memory}");
     error
@@ -130,17 +193,32 @@ fn limits_are_honoured() {
         for patience in [0, 10, 10_000] {
             let polls = AtomicUsize::new(0);
             let stop = &|| polls.fetch_add(1, Ordering::Relaxed) >= patience;
-            let error = check(
+            let error = refusal(
                 &text,
                 &Limits {
                     stop,
                     ..Limits::default()
                 },
-            )
-            .err();
+            );
             assert_eq!(error, Some(CheckError::Stopped), "{name}");
             assert_eq!(polls.into_inner(), patience + 1, "{name}");
         }
+    }
+    for (name, text) in endless_claims() {
+        for memory in [1 << 16, 1 << 20, 3 << 20, 7 << 20] {
+            let error = check_within(name, &text, memory);
+            assert_eq!(error, Some(CheckError::OutOfMemory), "{name}");
+        }
+        let polls = AtomicUsize::new(0);
+        let stop = &|| polls.fetch_add(1, Ordering::Relaxed) >= 300;
+        let error = refusal(
+            &text,
+            &Limits {
+                stop,
+                ..Limits::default()
+            },
+        );
+        assert_eq!(error, Some(CheckError::Stopped), "{name}");
     }
     for (name, text) in bulky() {
         let mut memory = 1 << 16;

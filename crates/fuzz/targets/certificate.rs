@@ -1,13 +1,16 @@
 //! No text makes the checker panic, and brute force confirms whatever it accepts.
 #![no_main]
 
+#[allow(dead_code)]
+#[path = "../../checker/tests/claims/oracle.rs"]
+mod meaning;
 #[path = "../../checker/tests/checks/oracle.rs"]
 mod oracle;
 
 use std::cell::RefCell;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use modnim_checker::{Limits, check};
+use modnim_checker::{Checker, Limits, check};
 
 thread_local! {
     static ORACLE: RefCell<oracle::Oracle> = RefCell::default();
@@ -26,6 +29,16 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
             theorem.to_string()
         }
         Err(error) => error.to_string(),
+    };
+    assert!(!message.contains(char::is_control), "{message:?}");
+
+    let message = match Checker::default().check_claims(text, &limits) {
+        Ok(tokens) => String::from_iter(tokens.iter().map(|token| {
+            // With no reach, brute force passes over quantifiers and rules, which it could only guess at.
+            meaning::Oracle::new(&token.claim().rules, 0).confirm(token.claim());
+            token.to_string().replace('\n', " ")
+        })),
+        Err(refusal) => refusal.to_string(),
     };
     assert!(!message.contains(char::is_control), "{message:?}");
 });

@@ -50,7 +50,7 @@ fn foreign_files() {
     is_malformed(
         later,
         1,
-        "this certificate has version 2, and this checker reads only version 1",
+        "this certificate has version 2, and a single theorem has version 1",
     );
 }
 
