@@ -80,8 +80,12 @@ impl Remark {
             Remark::ModOfTheLastTerm { sum, term } => {
                 let before = Span { end: term.start, ..sum };
                 let after = Span { start: term.end, ..sum };
-                let read = format!("{} ({}){}", quote(before), quote(term), quote(after));
-                format!("`{}` is read as `{read}`; to reduce the whole, put it in brackets before `mod`", quote(sum))
+                let (before, whole) = (quote(before), quote(sum));
+                let is_spaced = whole.starts_with(&format!("{before} "));
+                let gap = if is_spaced { " " } else { "" };
+                let read = format!("{before}{gap}({}){}", quote(term), quote(after));
+                let advice = "to reduce the whole, put it in brackets before `mod`";
+                format!("`{whole}` is read as `{read}`; {advice}")
             }
             Remark::ZeroIsNatural(part) => {
                 format!("`{}` is read with 0 among the natural numbers; ℕ⁺ leaves it out", quote(part))

@@ -222,19 +222,16 @@ impl<'a> Evaluator<'a> {
 
     #[cold]
     fn note_halt(&mut self, index: usize, start: usize, halt: &Halt) {
-        match (halt, &self.unwinding) {
+        let is_put_off = matches!(self.unwinding, Unwinding::To(depth) if self.calls <= depth);
+        match halt {
             // A fold goes on past such a call, so a recurrence would meet it again and again.
-            (Halt::Pending, _) => {
-                if let Some((key, _)) = self.key(index, start) {
-                    self.habits(index).is_remembered = true;
-                    self.loan.memo.waiting.insert(key);
-                }
+            Halt::Pending if let Some((key, _)) = self.key(index, start) => {
+                self.habits(index).is_remembered = true;
+                self.loan.memo.waiting.insert(key);
             }
-            (Halt::Error(_), &Unwinding::To(depth)) if self.calls <= depth => {
-                if self.key(index, start).is_some() {
-                    let arguments = self.locals[start..].iter().cloned().collect();
-                    self.unwinding = Unwinding::Found(Box::new((index, arguments)), self.calls);
-                }
+            Halt::Error(_) if is_put_off && self.key(index, start).is_some() => {
+                let arguments = self.locals[start..].iter().cloned().collect();
+                self.unwinding = Unwinding::Found(Box::new((index, arguments)), self.calls);
             }
             _ => {}
         }
