@@ -129,9 +129,9 @@ impl Columns {
             let (text, cost) = match list.starts_with('[') {
                 true => (
                     Vec::from_iter(terms.iter().map(|it| &*it.text)).join(" xor "),
-                    terms.len() as u32 + 1,
+                    terms.iter().map(|it| it.cost).sum::<u32>() + 1,
                 ),
-                false => (format!("xor({list})"), 3),
+                false => (format!("xor({list})"), terms.len() as u32 + 1),
             };
             folded(text, cost, &terms, |x, y| x ^ y)
         };
