@@ -3,9 +3,10 @@
 //! If no move leaves the domains and every move lowers the measure, then only one assignment of
 //! outcomes or Grundy values satisfies the game's equation there. So a candidate that does is true.
 
-use super::lower::{Lowering, Needs, Scope, Solved, bind};
+use super::lower::Lowering;
 use super::modular;
 use super::node::{Form, Node, Relation, Var};
+use super::parts::{Needs, Scope, Solved, bind};
 use crate::claim::{Bits, Claim, Move, Question, Rule, Solution};
 use crate::error::require;
 use crate::refusal::{Checked, Refusal, out_of_reach};

@@ -3,7 +3,7 @@
 //! | file | job |
 //! | --- | --- |
 //! | `equation.rs`, `modular.rs`, `repeat.rs` | what is asked of a solution |
-//! | `lower.rs`, `node.rs` | from formulas to a logic with five connectives |
+//! | `lower.rs`, `parts.rs`, `node.rs` | from formulas to a logic of `not`, `and` and `exists` |
 //! | `decide.rs`, `cases.rs` | whether a statement of that logic holds anywhere |
 //! | `product.rs`, `dfa.rs`, `digits.rs` | the automata |
 
@@ -15,13 +15,15 @@ mod equation;
 mod lower;
 mod modular;
 mod node;
+mod parts;
 mod product;
 mod repeat;
 
 use decide::Decider;
 use equation::Equation;
-use lower::{Lowering, bind};
+use lower::Lowering;
 use node::{Form, Node};
+use parts::bind;
 
 use crate::claim::{Claim, Numerals, Solution};
 use crate::limits::Budget;

@@ -10,8 +10,8 @@
 //!   there by taking m more, however many multiples that makes.
 
 use super::decide::Decider;
-use super::lower::Solved;
 use super::node::{Form, Node, Relation, Var};
+use super::parts::Solved;
 use crate::refusal::Checked;
 
 /// Where the first half fails, and where the second does. `here` is m and the heaps, and `wins` is

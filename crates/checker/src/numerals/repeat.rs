@@ -3,8 +3,9 @@
 //! The answer at n is a function of those at n − a for the amounts a, once n is past them all. So if
 //! the answers at n and n + q agree for s ≤ n < s + a and every amount a, they agree for all n ≥ s.
 
-use super::lower::{Lowering, Needs, Scope, Solved, bind};
+use super::lower::Lowering;
 use super::node::{Form, Node, Relation, Var};
+use super::parts::{Needs, Scope, Solved, bind};
 use crate::claim::{Question, Repeat, Rule, Term};
 use crate::error::{refuse, require};
 use crate::refusal::Checked;
