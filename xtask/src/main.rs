@@ -8,7 +8,7 @@ use std::process::{Command, ExitCode};
 fn main() -> ExitCode {
     let mut arguments = env::args_os().skip(1).peekable();
     let package: &[&str] = match arguments.next_if(|first| first == "bench") {
-        Some(_) => &["modnim-bench", "--features", "igs"],
+        Some(_) => &["modnim-bench", "--features", "peers"],
         None => &["modnim"],
     };
     let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));

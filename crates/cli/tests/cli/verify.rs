@@ -318,7 +318,7 @@ fn certificates_are_written_for_the_proved_files_and_check() {
     project
         .run(&["check-proof", "out/x/v1.2.jsonl"])
         .exits(0)
-        .prints("{1, 3, 7}");
+        .prints("P(Γ(1, 2; n)) ⇔ (n = 1 or n = 3 or n = 7)");
 
     project
         .write("a/y.toml", &proved)
