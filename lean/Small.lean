@@ -52,7 +52,8 @@ def kotzig (M : List Int) (n : Int) : Listed where
   options (p : List Int) := (M.filter fun s => (p.headD 0 + s) % n ∉ p).map fun s =>
     (p.headD 0 + s) % n :: p
   complete (p o : List Int) := List.mem_map.trans <| exists_congr fun s => by
-    rw [List.mem_filter, decide_eq_true_eq, and_assoc, eq_comm]
+    rw [List.mem_filter, decide_eq_true_eq, and_assoc]
+    exact and_congr_right' (and_congr_right' eq_comm)
 
 def ones : List Nat → List (List Nat)
   | [] => []
@@ -84,7 +85,7 @@ theorem takes_multiple (m a b : Nat) : b < a ∧ m ∣ a - b ↔ ∃ j, 0 < j * 
 def modularNim (m : Nat) (heaps : List Nat) : Listed where
   game := Modnim.modularNim m heaps
   options (h : List Nat) := ones h ++ (lowers h).filter fun k => k.sum < h.sum ∧ m ∣ h.sum - k.sum
-  complete (h k : List Nat) := List.mem_append.trans <| or_congr mem_ones <| List.mem_filter.trans <|
+  complete _ _ := List.mem_append.trans <| or_congr mem_ones <| List.mem_filter.trans <|
     and_congr mem_lowers (decide_eq_true_iff.trans (takes_multiple ..))
 
 def agree (q : Question) (cases : List (Listed × Nat)) : Bool :=

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use modnim_checker::claim::Evidence;
+use modnim_checker::claim::{Evidence, Numerals};
 use modnim_checker::{Certificate, Checker, Limits};
 
 use crate::kotzig::Theorems;
 use crate::module::{self, Module, Support};
 use crate::names::{camel, comment, identifier, snake};
-use crate::{Result, Trust, joined, numerals, periods, unsupported};
+use crate::{Result, Trust, joined, numerals, periods, unsupported, windows};
 
 /// The library: each file's path and text.
 const LIBRARY: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/library.rs"));
@@ -73,7 +73,15 @@ impl Package {
                     let check = |window| self.checker.check_window(window, limits);
                     let answers = windows.iter().map(|window| Ok((window, check(window)?)));
                     let answers = answers.collect::<Result<Vec<_>>>()?;
-                    periods::statement(claim, &kotzig, &answers, &mut module)?
+                    if claim.rules.is_empty() {
+                        periods::statement(claim, &kotzig, &answers, &mut module)?
+                    } else {
+                        let solutions = answers
+                            .iter()
+                            .map(|(window, answers)| windows::solution(window, answers, claim));
+                        let solutions = solutions.collect::<Result<Vec<_>>>()?;
+                        numerals::statement(claim, Numerals::Base(2), &solutions, &mut module)?
+                    }
                 }
                 Evidence::Numerals(system, solutions) => {
                     numerals::statement(claim, *system, solutions, &mut module)?
@@ -102,7 +110,7 @@ impl Package {
         let opening = format!(
             "-- {HEADER}\n-- The theorem is at the end. What is `private` is only part of its proof.\n\
              import Modnim\n{}\nnamespace {namespace}\nopen Modnim Classical\n\
-             set_option maxRecDepth 10000\nset_option maxHeartbeats 0",
+             set_option autoImplicit false\nset_option maxRecDepth 10000\nset_option maxHeartbeats 0",
             joined(imports.iter().map(import), "")
         );
         let theorem = format!(

@@ -1,7 +1,9 @@
 //! Windows of games on one heap, as Lean data.
 
+use std::collections::BTreeSet;
+
 use modnim_checker::Periodicity;
-use modnim_checker::claim::{HeapGame, Question, Window};
+use modnim_checker::claim::{Claim, Formula, HeapGame, Question, Rule, Solution, Term, Window};
 
 use crate::kotzig::{question, rows};
 use crate::module::Support;
@@ -9,6 +11,8 @@ use crate::{Result, Trust, joined, list, unsupported};
 
 /// The kernel takes about a millisecond for each option.
 const KERNEL_OPTIONS: u64 = 3000;
+/// The automata for a rule grow with its preperiod and period.
+const RULE_HEAPS: u64 = 100;
 
 /// The game as a function of the heap.
 pub fn game(game: &HeapGame) -> Result<String> {
@@ -88,9 +92,70 @@ pub fn support(window: &Window, answers: &Periodicity) -> Result<Support> {
     })
 }
 
+/// A window on a rule of the claim, as a candidate for the check by numerals. That check reads the
+/// rule itself, and so need not know that it has the moves of the window's game.
+pub fn solution(window: &Window, answers: &Periodicity, claim: &Claim) -> Result<Solution> {
+    let named = |rule: &&Rule| Some(&rule.name) == window.rule.as_ref();
+    let Some(Rule {
+        name, coordinates, ..
+    }) = claim.rules.iter().find(named)
+    else {
+        return unsupported("a rule of your own together with a set or a code");
+    };
+    let [start, period, saltus] = [answers.preperiod(), answers.period(), answers.saltus()];
+    if start + period > RULE_HEAPS {
+        return unsupported(format!(
+            "a rule that takes over {RULE_HEAPS} heaps to repeat"
+        ));
+    }
+    let int = |number: u64| Term::Int(number as i64);
+    let heap = Term::Sum(coordinates.iter().map(|name| Term::var(name)).collect());
+    let late = heap.clone().minus(int(start));
+    let heaps_with = |value: u128, from: u64, count: u64, term: &Term| {
+        let places = (0..count).filter(|place| answers.value(from + place) == value);
+        Formula::Or(
+            places
+                .map(|place| Formula::Eq(term.clone(), int(place)))
+                .collect(),
+        )
+    };
+    let rise = match saltus {
+        0 => int(0),
+        _ => Term::Div(late.clone().into(), period as i64).times(saltus as i64),
+    };
+    let grundy = window.question == Question::Grundy;
+    let is = |value: Term| match grundy {
+        true => Formula::Eq(Term::var(Solution::VALUE), value),
+        false => Formula::TRUE,
+    };
+    let values = BTreeSet::from_iter((0..start + period).map(|heap| answers.value(heap)));
+    let cases = values
+        .into_iter()
+        .filter(|&value| grundy || value == 0)
+        .flat_map(|value| {
+            let place = Term::Mod(late.clone().into(), period as i64);
+            let early = vec![heaps_with(value, 0, start, &heap), is(int(value as u64))];
+            let later = vec![
+                Formula::Le(int(start), heap.clone()),
+                heaps_with(value, start, period, &place),
+                is(int(value as u64).plus(rise.clone())),
+            ];
+            [early, later].map(Formula::And)
+        });
+    Ok(Solution {
+        rule: name.clone(),
+        question: window.question,
+        domain: Formula::TRUE,
+        candidate: Formula::Or(cases.collect()),
+        measure: vec![heap],
+        multiples: None,
+        repeat: None,
+    })
+}
+
 /// How many heaps it takes for every value below `bound` to occur. In an all-but game each does.
 fn all_reached(answers: &Periodicity, bound: u128) -> u64 {
-    let mut missing = std::collections::BTreeSet::from_iter(0..bound);
+    let mut missing = BTreeSet::from_iter(0..bound);
     let is_last = |&heap: &u64| missing.remove(&answers.value(heap)) && missing.is_empty();
     (0..).find(is_last).map_or(0, |heap| heap + 1)
 }

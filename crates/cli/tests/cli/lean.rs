@@ -131,7 +131,7 @@ const KINDS: [&str; 14] = [
     "subtraction/all-but-2-7-9",
     "nim-variants/fibonacci",
     "nim-variants/lasker",
-    "nim-variants/moore",
+    "nim-variants/circular-4-2",
     "wythoff/wythoff",
     "wythoff/two-wythoff",
     "modular-nim/misere/two-heaps-odd-m",
@@ -204,25 +204,10 @@ impl Built {
                 "IsP (kotzig [1, 3] n)",
                 "mismatch",
             ),
-            (
-                "Kotzig/WinningWays/Steps_1_2",
-                "[1, 3, 7]",
-                "[1, 3, 7, 50]",
-                "is false",
-            ),
-            (
-                "Kotzig/TanWard/Steps_3_5",
-                "[9, 11, 17]",
-                "[9, 11]",
-                "is false",
-            ),
+            ("Kotzig/WinningWays/Steps_1_2", "7]", "7, 50]", "is false"),
+            ("Kotzig/TanWard/Steps_3_5", "17]", "19]", "is false"),
             ("Octal/Kayles", " 71", " 72", "is false"),
-            (
-                "Wythoff/Wythoff",
-                "floorTimes 1 1 5 2",
-                "floorTimes 1 1 5 3",
-                "is false",
-            ),
+            ("Wythoff/Wythoff", "5 2", "5 3", "is false"),
         ];
         for (file, from, to, message) in altered {
             let run = self.after(&format!("Theorems/{file}"), |text| text.replace(from, to));
@@ -237,13 +222,13 @@ impl Built {
             "KotzigNormal_back3_2",
             "Octal_077_Grundy",
         ];
-        for file in files {
+        for (file, bits) in files.into_iter().zip([3, 1, 1, 1]) {
             // The last number is a value of the window, or what some states of an automaton say.
             let flip = |text: &str| {
                 let end = text.rfind("\n\"").unwrap();
                 let start = text[..end].rfind([' ', '\n']).unwrap() + 1;
                 let number: u64 = text[start..end].parse().unwrap();
-                format!("{}{}{}", &text[..start], number ^ 1, &text[end..])
+                format!("{}{}{}", &text[..start], number ^ bits, &text[end..])
             };
             self.after(&format!("Certificates/{file}"), flip)
                 .exits(1)

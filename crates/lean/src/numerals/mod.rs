@@ -254,7 +254,7 @@ impl Speaker for Sentences<'_, '_> {
                     return unsupported(format!("multiples of √{radicand} in these numerals"));
                 }
                 let numbers = [rational, multiple, radicand, denominator].map(literal);
-                let function = format!("floorTimes {}", numbers.join(" "));
+                let function = format!("floorTimes {}", numbers.join("\u{a0}"));
                 (function.clone(), function, vec![t])
             }
             Term::LeastPlace(numerals, t) if *numerals == self.numerals => {
@@ -273,7 +273,7 @@ impl Speaker for Sentences<'_, '_> {
                 ));
             }
             Term::Period(_) | Term::Preperiod(_) | Term::Saltus(_) => {
-                return unsupported("a period that depends on a parameter");
+                return unsupported("the period of a rule, or one that depends on a parameter");
             }
             _ => return unsupported("digits in other numerals than those of the proof"),
         };

@@ -22,10 +22,19 @@ pub fn is_modular(rule: &Rule) -> bool {
     *rule == Rule::modular_nim(&rule.name, rule.coordinates.len())
 }
 
-/// Whether `formula` says, among other things, that m is odd.
-fn makes_odd(formula: &Formula) -> bool {
-    let odd = Formula::Eq(Term::Mod(Term::var("m").into(), 2), Term::Int(1));
-    conjuncts(formula).contains(&&odd)
+/// Whether `domain` plainly has only odd m: its automaton never accepts after a 0.
+fn makes_odd(domain: &Formula) -> bool {
+    conjuncts(domain).iter().any(|part| match part {
+        Formula::Accepts(automaton, terms) if *terms == [Term::var("m")] => {
+            let accepts = |&state: &u32| automaton.accepts.get(state as usize) == Some(&true);
+            !automaton
+                .next
+                .iter()
+                .filter_map(|row| row.first())
+                .any(accepts)
+        }
+        _ => false,
+    })
 }
 
 impl<'a> Sentences<'a, '_> {
