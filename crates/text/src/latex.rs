@@ -38,8 +38,11 @@ fn formula(pieces: &[Piece], may_break: bool) -> String {
         pieces.iter().filter(is_comma).count()
     };
     let is_long = may_break && commas(pieces) > 3;
-    let named = |font: &str, name: &str| match name.chars().all(|c| c.is_ascii_alphanumeric()) {
-        true => format!(r"\math{font}{{{name}}}"),
+    let named = |font: &str, name: &str| match name
+        .chars()
+        .all(|c| c.is_ascii_alphanumeric() || c == '_')
+    {
+        true => format!(r"\math{font}{{{}}}", name.replace('_', r"\_")),
         false => format!(r"\textnormal{{\text{font}{{{}}}}}", text(name)),
     };
     let piece = |piece: &Piece| match piece {
@@ -66,7 +69,10 @@ fn formula(pieces: &[Piece], may_break: bool) -> String {
 pub fn label(kind: &str, name: &str) -> String {
     let words = name.split(|c: char| !c.is_ascii_alphanumeric());
     let words = Vec::from_iter(words.filter(|word| !word.is_empty()).take(12));
-    format!("{kind}:{}", words.join("-").to_lowercase())
+    match words.join("-").to_lowercase() {
+        key if key.is_empty() => format!("{kind}:untitled"),
+        key => format!("{kind}:{key}"),
+    }
 }
 
 /// LaTeX that prints `typed` as it is. A character that the base fonts lack prints as `[U+4E2D]`.
