@@ -122,9 +122,13 @@ fn a_planted_pattern_is_found_and_holds_beyond_its_table() {
         let range = |points| format!("{first}..{} by {stride}", first + points * stride);
         let file = guessed(&mut session, &expression, &range(120), None).expect(&expression);
         let longer = file.conjecture.with_range("n", &range(200)).unwrap();
+        let verdict = match longer.statement().prove {
+            Some(_) => Verdict::Proved,
+            None => Verdict::Holds,
+        };
         assert_eq!(
             session.verify(&longer).unwrap().verdict,
-            Verdict::Holds,
+            verdict,
             "{}",
             file.text
         );

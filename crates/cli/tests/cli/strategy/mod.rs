@@ -91,7 +91,7 @@ fn a_rule_that_has_no_value_is_an_error_with_its_place() {
         ("3 - last", "there is no last step before the first move"),
         ("1 div (2 - turn)", "after the steps [1, 1] (at n=8)"),
         ("1/2", "expected an integer"),
-        ("free(1)", "expected an integer"),
+        ("free(1)", "expected a number, found a condition"),
         ("best + 1", "`best` can only be the move"),
         ("if wins then 1 else 2", "cannot ask whether it wins"),
     ] {
