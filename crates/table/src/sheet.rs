@@ -152,11 +152,12 @@ impl Sheet {
     }
 
     /// Solves the table and writes it a row at a time, with one of the constructors of [`Rows`].
-    pub fn stream<'a, W: Write>(
+    // Not generic, so that the loop is compiled here, optimised, and not in the caller's crate.
+    pub fn stream<'a>(
         &'a self,
         session: &mut Session,
-        rows: fn(&'a Conjecture, W) -> Rows<'a, W>,
-        out: W,
+        rows: fn(&'a Conjecture, &'a mut dyn Write) -> Rows<'a, &'a mut dyn Write>,
+        out: &'a mut dyn Write,
     ) -> io::Result<Result<Report, Diagnostic>> {
         let mut rows = rows(&self.conjecture, out).with_columns(&self.columns);
         let mut written = Ok(());

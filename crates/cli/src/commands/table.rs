@@ -158,5 +158,6 @@ fn stream(session: &mut Session, sheet: &Sheet, format: Format) -> Exit<Report> 
         Format::Json => Rows::json,
         _ => Rows::text,
     };
-    Ok(sheet.stream(session, rows, BufWriter::with_capacity(1 << 16, Stream))??)
+    let mut out = BufWriter::with_capacity(1 << 16, Stream);
+    Ok(sheet.stream(session, rows, &mut out)??)
 }
