@@ -39,10 +39,10 @@ pub enum Export {
     Latex,
     /// The terms of a sequence, for the OEIS.
     BFile,
-    /// The same, with the terms numbered from 1 in the table's order.
-    RenumberedBFile,
     /// A picture.
     Svg,
+    /// A b-file with its terms numbered from 1, in the table's order.
+    RenumberedBFile,
 }
 
 impl Export {
