@@ -204,6 +204,10 @@ impl Sheet {
             go_on(fits.is_ok() && !table.is_cut())
         })?;
         fits?;
+        // A picture of nothing is not worth overrunning the limit for.
+        if let (Export::Svg, 0, Err(why)) = (export, report.checked, budget.check()) {
+            return Ok(Layout::Undecided(why));
+        }
         match report.obstacle {
             Some(_) => table.pad(unsolved),
             None => drop(unsolved),

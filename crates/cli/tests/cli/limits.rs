@@ -161,3 +161,11 @@ fn colour_and_the_progress_bar_stay_out_of_a_pipe() {
     Run::of(command.env("CLICOLOR_FORCE", "1")).prints("\x1b[");
     assert_eq!(Run::of(command.env("NO_COLOR", "1")).stdout, plain.stdout);
 }
+
+#[test]
+fn nothing_is_drawn_when_time_runs_out_before_any_point_is_decided() {
+    let table = ["table", "Γ(17, 101; n)", "--range", "n=999"];
+    let limits = ["--format", "svg", "--timeout", "300ms"];
+    let run = Project::new().run(&[&table[..], &limits].concat());
+    assert_eq!(run.exits(3).notes("out of time").stdout, "");
+}

@@ -3,10 +3,8 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use modnim_checker::Subject;
 use modnim_solver::{
-    Answer, Budget, Component, Convention, Method, Options, PPositions, Position, Question,
-    Ruleset, Stop, Undecided,
+    Budget, Component, Convention, Method, Options, Position, Ruleset, Stop, Undecided,
 };
 use smallvec::SmallVec;
 
@@ -14,7 +12,8 @@ use super::arithmetic::{Operand, integer};
 use super::{Evaluated, Evaluator, mismatch};
 use crate::error::{Error, Span};
 use crate::game::Game;
-use crate::oracle::{Census, Halt, Oracle, Proved};
+use crate::lower::NoGames;
+use crate::oracle::Halt;
 use crate::rules::{Instance, RuleName, Shape};
 use crate::syntax::Expr;
 use crate::value::Value;
@@ -23,51 +22,24 @@ use crate::value::Value;
 /// within one this halt can mean nothing else.
 const NO_MOVE: Halt = Halt::Pending;
 
-const SEES_NO_GAME: Undecided = Undecided::TooLarge("a rule cannot ask about a game");
-
 /// The rule whose options are being evaluated.
 #[derive(Clone, Copy)]
 pub(crate) struct InARule<'r> {
     pub(crate) instance: &'r Instance,
-    pub(crate) budget: &'r Budget,
+    oracle: NoGames<'r>,
 }
 
-impl InARule<'_> {
+impl<'r> InARule<'r> {
+    pub(crate) fn new(instance: &'r Instance, budget: &'r Budget) -> Self {
+        let oracle = NoGames(budget);
+        InARule { instance, oracle }
+    }
+
     fn evaluator(&self, locals: impl Iterator<Item = Value>) -> Evaluator<'_> {
-        let mut evaluator = Evaluator::new(&self.instance.book.program, self);
+        let mut evaluator = Evaluator::new(&self.instance.book.program, &self.oracle);
         evaluator.rule = Some(self.instance);
         evaluator.locals.extend(locals);
         evaluator
-    }
-}
-
-impl Oracle for InARule<'_> {
-    fn budget(&self) -> &Budget {
-        self.budget
-    }
-
-    fn answer(&self, _: &Position, _: Question) -> Result<Answer, Halt> {
-        Err(SEES_NO_GAME.into())
-    }
-
-    fn p_positions(&self, _: Census) -> Result<Arc<PPositions>, Halt> {
-        Err(SEES_NO_GAME.into())
-    }
-
-    fn p_count(&self, _: Census) -> Result<u64, Halt> {
-        Err(SEES_NO_GAME.into())
-    }
-
-    fn immediate(&self) -> &dyn Oracle {
-        self
-    }
-
-    fn is_reference(&self) -> bool {
-        true
-    }
-
-    fn theorem(&self, _: &Subject, _: i64) -> Result<Result<Proved, String>, Undecided> {
-        Err(SEES_NO_GAME)
     }
 }
 
@@ -89,7 +61,7 @@ pub(crate) fn list_options(
     into: &mut Options,
     budget: &Budget,
 ) -> Result<(), Stop> {
-    let rule = InARule { instance, budget };
+    let rule = InARule::new(instance, budget);
     let settings = instance.settings.iter().map(|datum| datum.0.clone());
     let mut evaluator = rule.evaluator(settings.chain(instance.position(at)));
     for (line, option) in instance.definition().options.iter().enumerate() {

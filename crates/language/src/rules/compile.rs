@@ -22,7 +22,7 @@ use crate::value::Value;
 const EFFORT: usize = 1 << 17;
 
 pub(super) fn loops(instance: &Instance, budget: &Budget) -> Option<Loops> {
-    let rule = InARule { instance, budget };
+    let rule = InARule::new(instance, budget);
     let mut compiler = Compiler::new(&instance.book.program, &rule, EFFORT);
     let settings = instance.settings.iter().map(|datum| Known(datum.0.clone()));
     let position = instance
