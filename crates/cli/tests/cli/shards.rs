@@ -214,9 +214,10 @@ fn the_stores_of_other_machines_come_back() {
     if !is_installed("parallel") || !is_installed("rsync") {
         return;
     }
-    // In place of ssh: a login is a folder, and the command follows it and a `--`.
+    // In place of ssh: a login is a folder, and the command follows it and a `--`. Like sshd it
+    // sets SHELL, without which GNU parallel runs nothing on the far side.
     let project = Project::new();
-    let ssh = "#!/bin/sh\nwhile [ ! -d \"$HOME/$1\" ]; do shift; done\n\
+    let ssh = "#!/bin/sh\nexport SHELL=/bin/sh\nwhile [ ! -d \"$HOME/$1\" ]; do shift; done\n\
                cd \"$HOME/$1\"; shift; [ \"$1\" != -- ] || shift; exec sh -c \"$*\"\n";
     project
         .write("ssh", ssh)
@@ -228,6 +229,7 @@ fn the_stores_of_other_machines_come_back() {
     );
     let mut shell = project.program("sh");
     shell
+        .env_remove("SHELL")
         .env("HOME", project.path(""))
         .env("PARALLEL_SSH", project.path("ssh"));
     let run = Run::of(shell.args(["-ec", &lines])).exits(0);
