@@ -27,7 +27,13 @@ impl Proved {
             start: theorem.start().into(),
             period: theorem.period().into(),
             is_grundy,
-            value: Box::new(move |t| theorem.value(t).map(i128::from)),
+            value: Box::new(move |t| {
+                // No table has a point with an illegal step, so whatever makes no exception will do.
+                let (start, period) = (theorem.start(), theorem.period().cast_signed());
+                let regular = || theorem.value(start + (t - start).rem_euclid(period));
+                let unread = theorem.is_illegal(t).then(|| regular().unwrap_or(1));
+                theorem.value(t).or(unread).map(i128::from)
+            }),
         }
     }
 

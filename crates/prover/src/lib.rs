@@ -27,6 +27,7 @@ mod fixed;
 mod laps;
 mod marks;
 pub mod numerals;
+mod opening;
 mod prover;
 mod same;
 pub mod windows;

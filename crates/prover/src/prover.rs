@@ -14,7 +14,7 @@ use crate::concrete::{Effort, cheapest};
 use crate::family::{self, Divided, constant};
 use crate::laps::{self, OneWay};
 use crate::words::{self, TwoWay};
-use crate::{FixedSteps, Unproved, same};
+use crate::{FixedSteps, Unproved, opening, same};
 
 /// The checker solves boards up to this size from the definition, if they have few enough steps.
 const SMALL_BOARD: u64 = 16;
@@ -68,6 +68,10 @@ impl Prover {
             Subject::MisereOutcome(family) => (outcome(Convention::Misere), vec![family]),
             Subject::Grundy(family) => (Some(Question::Grundy), vec![family]),
             Subject::Same(left, right) => (None, vec![left, right]),
+            Subject::After(start, index) => {
+                let proof = self.prove(start, parameter_name, from, budget)?;
+                return opening::prove(proof, *index, parameter_name, &self.checker, budget);
+            }
             _ => return Err(family::too_large("there is no method for this question")),
         };
         for family in &families {

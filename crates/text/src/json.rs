@@ -112,25 +112,34 @@ pub fn theorem(theorem: Option<&Theorem>, gap: Option<&str>) -> Value {
         theorem.start(),
         theorem.period().cast_signed(),
     );
+    if (from..start + period).any(|t| theorem.value(t).is_none() && !theorem.is_illegal(t)) {
+        return json!({ "verdict": "undecided", "reason": gap, "statement": theorem.to_string() });
+    }
+    let mut object = json!({ "verdict": "proved", "statement": theorem.to_string(), "from": from, "period": period, "start": start });
+    let (asked, is_opening) = match theorem.subject() {
+        Subject::After(start, _) => (&**start, true),
+        subject => (subject, false),
+    };
+    let before = Vec::from_iter((from..start).map(|t| theorem.value(t)));
     let by_residue = (0..period)
         .map(|residue| theorem.value(start + (residue - start % period).rem_euclid(period)));
-    let before: Option<Vec<u32>> = (from..start).map(|t| theorem.value(t)).collect();
-    let Some((before, by_residue)) = before.zip(by_residue.collect::<Option<Vec<u32>>>()) else {
-        return json!({ "verdict": "undecided", "reason": gap, "statement": theorem.to_string() });
-    };
-    let mut object = json!({ "verdict": "proved", "statement": theorem.to_string(), "from": from, "period": period, "start": start });
-    let zeros = |first: i64, values: &[u32]| {
+    let by_residue = Vec::from_iter(by_residue);
+    let places = |first: i64, values: &[Option<u32>], wanted: Option<u32>| {
         (first..)
             .zip(values)
-            .filter(|(_, value)| **value == 0)
+            .filter(|(_, value)| **value == wanted)
             .map(|(t, _)| t)
             .collect()
     };
-    if !matches!(theorem.subject(), Subject::Same(..)) {
-        object["p_before"] = zeros(from, &before);
-        object["p_residues"] = zeros(0, &by_residue);
+    if !matches!(asked, Subject::Same(..)) {
+        object["p_before"] = places(from, &before, Some(0));
+        object["p_residues"] = places(0, &by_residue, Some(0));
     }
-    if let Subject::Grundy(_) = theorem.subject() {
+    if is_opening {
+        object["illegal_before"] = places(from, &before, None);
+        object["illegal_residues"] = places(0, &by_residue, None);
+    }
+    if let Subject::Grundy(_) = asked {
         object["grundy_before"] = before.into();
         object["grundy_by_residue"] = by_residue.into();
     }

@@ -143,6 +143,9 @@ pub enum Game {
     Heap(HeapGame, Term),
     /// The start of Kotzig's Nim with those steps on that many cells, which must be at least 1.
     Kotzig(Vec<Term>, Term),
+    /// A start of Kotzig's Nim after one step. It is undefined unless, modulo the size, that is one
+    /// of the game's steps and is not 0.
+    After(Box<Game>, Term),
 }
 
 /// A position of a named rule.

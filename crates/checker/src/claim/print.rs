@@ -152,6 +152,9 @@ impl Printer<'_> {
                 let steps = joined(steps.iter().map(|step| self.term(step)), ", ");
                 format!("Γ({steps}; {})", self.term(size))
             }
+            Game::After(start, step) => {
+                format!("after({}, [{}])", self.game(start), self.term(step))
+            }
         }
     }
 

@@ -282,6 +282,10 @@ impl<'a> Scope<'a> {
             Game::Rule(position) => self.position(position),
             Game::Heap(game, heap) => game.validate().and(self.term(heap)),
             Game::Kotzig(steps, size) => self.terms(steps.iter().chain([size])),
+            Game::After(start, step) if matches!(**start, Game::Kotzig(..)) => {
+                self.game(start).and(self.term(step))
+            }
+            Game::After(..) => refuse!(Malformed, "`after` is only for a start of Kotzig's Nim"),
         }
     }
 

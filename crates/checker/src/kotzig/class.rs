@@ -93,17 +93,22 @@ impl Class {
         }
     }
 
-    /// The value after the family's step number `index`.
-    pub fn opening(&self, u: i64, index: usize) -> Option<u32> {
+    /// The mark of the family's step number `index` as a first move.
+    pub fn opening(&self, u: i64, index: usize) -> Mark {
         let Self::Game(game, reduced) = self else {
-            return None;
+            return Mark::UNKNOWN;
         };
-        let index = game.steps.binary_search(reduced.images.get(index)?).ok()?;
-        game.first_move(reduced.size.at(u), index).value()
+        match reduced.images.get(index) {
+            Some(0) => Mark::ILLEGAL,
+            Some(image) if let Ok(index) = game.steps.binary_search(image) => {
+                game.first_move(reduced.size.at(u), index)
+            }
+            _ => Mark::UNKNOWN,
+        }
     }
 
     /// Some thresholds and some periods. From the largest threshold on, every common multiple of
-    /// the periods is a period of the values.
+    /// the periods is a period of the values, and of the marks of the first moves.
     pub fn repetition(&self) -> (Vec<i128>, Vec<usize>) {
         match self {
             Self::Game(game, Reduced { size, .. }) if size.slope != 0 => {

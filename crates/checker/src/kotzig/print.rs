@@ -9,14 +9,23 @@ use super::theorem::{Subject, Theorem};
 
 impl fmt::Display for Theorem {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let (lead, words) = match &self.subject {
-            Subject::Outcome(g) => (format!("{} is", self.game(g)), Some(["P", "N"])),
-            Subject::MisereOutcome(g) => (format!("misère {} is", self.game(g)), Some(["P", "N"])),
-            Subject::Grundy(g) => (format!("the Grundy value of {} is", self.game(g)), None),
+        let (asked, opening) = match &self.subject {
+            Subject::After(start, index) => (&**start, Some(*index)),
+            subject => (subject, None),
+        };
+        let game = |g: &Family| match opening {
+            Some(index) => format!("after({},[{}])", self.game(g), self.linear(g.steps[index])),
+            None => self.game(g),
+        };
+        let (lead, words) = match asked {
+            Subject::Outcome(g) => (format!("{} is", game(g)), Some(["P", "N"])),
+            Subject::MisereOutcome(g) => (format!("misère {} is", game(g)), Some(["P", "N"])),
+            Subject::Grundy(g) => (format!("the Grundy value of {} is", game(g)), None),
             Subject::Same(g, h) => (
-                format!("{} ≅ {} is", self.game(g), self.game(h)),
+                format!("{} ≅ {} is", game(g), game(h)),
                 Some(["false", "true"]),
             ),
+            Subject::After(..) => unreachable!("a theorem goes one move deep"),
         };
         let word = |value: u32| words.map_or(value.to_string(), |w| w[value as usize].into());
         let values: BTreeSet<u32> = self
@@ -28,7 +37,11 @@ impl fmt::Display for Theorem {
         let total = !self.values.terms().contains(&Mark::UNKNOWN);
         let same = matches!(self.subject, Subject::Same(..));
 
-        write!(f, "For all {} ≥ {}, ", self.parameter, number(self.from()))?;
+        write!(f, "For all {} ≥ {}", self.parameter, number(self.from()))?;
+        if let Some(illegal) = self.condition(&|t| self.is_illegal(t)) {
+            write!(f, " except {illegal}")?;
+        }
+        f.write_str(", ")?;
         match (total, &Vec::from_iter(values)[..]) {
             (_, []) => f.write_str("nothing is claimed."),
             (true, [1]) if same => write!(f, "{}.", lead.trim_end_matches(" is")),
@@ -79,9 +92,15 @@ impl Theorem {
 
     /// A condition that holds for exactly those `t >= from` at which the theorem gives `value`.
     fn when(&self, value: u32) -> String {
+        (self.condition(&|t| self.value(t) == Some(value))).unwrap_or_default()
+    }
+
+    /// In words, the `t >= from()` that pass `test`, unless none does. The test must depend only on
+    /// what the theorem says at `t`.
+    pub fn condition(&self, test: &dyn Fn(i64) -> bool) -> Option<String> {
         let name = &self.parameter;
         let (from, start, period) = (self.from(), self.start(), self.period() as i64);
-        let has = |t: &i64| self.value(*t) == Some(value);
+        let has = |t: &i64| test(*t);
         let in_cycle = |offset: i64| has(&(start + offset.rem_euclid(period)));
         let regular = |t: &i64| in_cycle(t - start);
         let member = |set: &[i64], one: &str, many: &str| match set {
@@ -92,7 +111,7 @@ impl Theorem {
         let mut extra: Vec<i64> = (from..start).filter(|t| has(t) && !regular(t)).collect();
         let mut residues: Vec<i64> = (start..start + period).filter(has).collect();
         let Some(&first) = residues.first() else {
-            return member(&extra, "=", "∈");
+            return (!extra.is_empty()).then(|| member(&extra, "=", "∈"));
         };
         // One value's own period may be shorter than the theorem's.
         let modulus = (1..period)
@@ -121,10 +140,11 @@ impl Theorem {
                 pattern.push(member(&gaps, "≠", "∉"));
             }
         }
-        match &extra[..] {
+        Some(match &extra[..] {
+            [] if pattern.is_empty() => format!("{name} ≥ {}", number(from)),
             [] => pattern.join(" and "),
             _ => format!("{}, or {}", member(&extra, "=", "∈"), pattern.join(" and ")),
-        }
+        })
     }
 }
 

@@ -8,10 +8,11 @@ use super::algebra::{Family, form, narrow};
 use super::class::Class;
 use super::format::{self, Asked, Statement};
 use super::game::Game;
+use super::mark::Mark;
 use super::periodic::Periodic;
 use crate::claim::Question;
 use crate::error::{Result, refuse, require};
-use crate::limits::Budget;
+use crate::limits::{Budget, Limits};
 use crate::name::require_name;
 
 const MAX_STEPS: usize = 64;
@@ -30,6 +31,8 @@ pub enum Subject {
     Grundy(Family),
     /// 1 if a unit multiplier and a common divisor turn one game into the other, 0 if not.
     Same(Family, Family),
+    /// An outcome or a Grundy value after one move: the step at this place among the family's.
+    After(Box<Subject>, usize),
 }
 
 /// A statement that has been proved. Only the check of a certificate makes one.
@@ -40,6 +43,7 @@ pub struct Theorem {
     pub(crate) subject: Subject,
     pub(crate) parameter: String,
     pub(crate) values: Periodic,
+    /// A theorem on the position after a move has none.
     pub(crate) classes: Vec<Class>,
 }
 
@@ -73,11 +77,46 @@ impl Theorem {
     /// certificate does not show it, or the move is illegal. These values need not repeat with
     /// [`period`](Self::period).
     pub fn opening(&self, t: i64, step_index: usize) -> Option<u32> {
-        if t < self.from() {
+        if t < self.from() || self.classes.is_empty() {
             return None;
         }
         let (class, u) = locate(&self.classes, t);
-        class.opening(u, step_index)
+        class.opening(u, step_index).value()
+    }
+
+    /// What the same certificate proves of the position after the first move `steps[step_index]`.
+    /// It starts where that move is first legal.
+    pub fn after(&self, step_index: usize, limits: &Limits) -> Result<Self> {
+        self.after_within(step_index, Budget::new(limits))
+    }
+
+    /// Whether this is a theorem [`after`](Self::after) a move that is illegal at `t >= from()`.
+    pub fn is_illegal(&self, t: i64) -> bool {
+        self.values.at(t.into()) == Mark::ILLEGAL
+    }
+
+    pub(crate) fn after_within(&self, index: usize, budget: Budget) -> Result<Self> {
+        let (Subject::Outcome(family) | Subject::MisereOutcome(family) | Subject::Grundy(family)) =
+            &self.subject
+        else {
+            refuse!(Malformed, "this theorem is not about the start of a game");
+        };
+        require!(
+            index < family.steps.len(),
+            Malformed,
+            "there is no step {index}"
+        );
+        let mark = |class: &Class, u| class.opening(u, index);
+        let mut values = tabulate(&self.classes, self.from(), &mark, budget)?;
+        if let Some(late @ 1..) = values.terms().iter().position(|&it| it != Mark::ILLEGAL) {
+            values = tabulate(&self.classes, self.from() + late as i64, &mark, budget)?;
+        }
+        Ok(Self {
+            subject: Subject::After(self.subject.clone().into(), index),
+            parameter: self.parameter.clone(),
+            values,
+            classes: Vec::new(),
+        })
     }
 
     /// The size of its table.
@@ -132,7 +171,7 @@ impl Theorem {
             };
             classes.push(check().map_err(|error| error.within(format_args!("class {r}")))?);
         }
-        let values = tabulate(&classes, from, budget)?;
+        let values = tabulate(&classes, from, &Class::value, budget)?;
         Ok(Self {
             subject,
             parameter,
@@ -166,8 +205,13 @@ fn locate(classes: &[Class], t: i64) -> (&Class, i64) {
     (&classes[r as usize], u)
 }
 
-/// Lists the values until every class repeats, and then for one common period.
-fn tabulate(classes: &[Class], from: i64, mut budget: Budget) -> Result<Periodic> {
+/// Lists the marks until every class repeats, and then for one common period.
+fn tabulate(
+    classes: &[Class],
+    from: i64,
+    mark: &dyn Fn(&Class, i64) -> Mark,
+    mut budget: Budget,
+) -> Result<Periodic> {
     let q = classes.len() as i128;
     let (mut start, mut cycle) = (i128::from(from), 1);
     for (class, r) in classes.iter().zip(0..) {
@@ -195,7 +239,7 @@ fn tabulate(classes: &[Class], from: i64, mut budget: Budget) -> Result<Periodic
     for t in from..narrow(start + period)? {
         budget.poll()?;
         let (class, u) = locate(classes, t);
-        terms.push(class.value(u));
+        terms.push(mark(class, u));
     }
     Ok(Periodic::new(from, terms, period as usize))
 }

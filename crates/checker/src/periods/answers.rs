@@ -6,6 +6,7 @@ use super::piece::{Evaluated, Halt, Number};
 use crate::claim::{Game, Question, Window};
 use crate::error::exact;
 use crate::kotzig::{Family, Linear, Subject, Theorem};
+use crate::limits::Budget;
 use crate::refusal::{Refusal, out_of_reach};
 use crate::windows::Periodicity;
 
@@ -44,6 +45,8 @@ pub type Board = Vec<Number>;
 pub struct Library<'a> {
     theorems: &'a [Arc<Theorem>],
     windows: Vec<(&'a Window, Question, Arc<Periodicity>)>,
+    /// Theorems, each with the place of a step and what it says after that step.
+    openings: Vec<(Arc<Theorem>, usize, Answers)>,
     /// The theorems that have answered.
     pub used: Vec<Arc<Theorem>>,
 }
@@ -60,6 +63,7 @@ impl<'a> Library<'a> {
         Self {
             theorems,
             windows,
+            openings: Vec::new(),
             used: Vec::new(),
         }
     }
@@ -69,7 +73,7 @@ impl<'a> Library<'a> {
         let about = |window: &Window| match game {
             Game::Rule(position) => window.rule.as_ref() == Some(&position.rule),
             Game::Heap(game, _) => window.game == *game,
-            Game::Kotzig(..) => false,
+            Game::Kotzig(..) | Game::After(..) => false,
         };
         match self
             .windows
@@ -79,6 +83,28 @@ impl<'a> Library<'a> {
             Some((.., answers)) => Ok(Answers::Window(answers.clone())),
             None => out_of_reach!("no window gives the {question} of `{game}`"),
         }
+    }
+
+    /// The answers after the step at `index`, from those of a [`theorem`](Self::theorem) on the start.
+    pub fn after(
+        &mut self,
+        start: Answers,
+        index: usize,
+        budget: &mut Budget,
+    ) -> Evaluated<Answers> {
+        let Answers::Theorem(start) = start else {
+            unreachable!("a window is not about Kotzig's Nim");
+        };
+        let mut known = self.openings.iter();
+        if let Some((.., answers)) = known.find(|(it, i, _)| Arc::ptr_eq(it, &start) && *i == index)
+        {
+            return Ok(answers.clone());
+        }
+        let after = start.after_within(index, *budget)?;
+        budget.take(after.bytes())?;
+        let answers = Answers::Theorem(after.into());
+        self.openings.push((start, index, answers.clone()));
+        Ok(answers)
     }
 
     /// A theorem on `boards`, and its parameter there. No question means `same`.

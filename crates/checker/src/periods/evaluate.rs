@@ -31,10 +31,10 @@ impl<'a> Evaluator<'a> {
                     _ => self.piece.less(s, t),
                 }
             }
-            Formula::Divides(s, t) => match (self.constant(s)?, self.term(t)?) {
-                (0, t) => self.piece.equal(t, Number::int(0)),
-                (divisor, t) => self.piece.divide(t, divisor.abs())?.1 == 0,
-            },
+            Formula::Divides(s, t) => {
+                let (s, t) = (self.term(s)?, self.term(t)?);
+                self.piece.divides(s, t)?
+            }
             Formula::Not(inner) => !self.formula(inner)?,
             Formula::And(parts) => !self.some_is(parts, false)?,
             Formula::Or(parts) => self.some_is(parts, true)?,
@@ -130,6 +130,11 @@ impl<'a> Evaluator<'a> {
     fn locate(&mut self, game: &'a Game, question: Question) -> Evaluated<(Answers, Number)> {
         let heap = match game {
             Game::Kotzig(..) => return self.theorem(&[game], Some(question)),
+            Game::After(start, step) => {
+                let index = self.first_step(start, step)?;
+                let (theorem, place) = self.theorem(&[start], Some(question))?;
+                return Ok((self.library.after(theorem, index, &mut self.budget)?, place));
+            }
             Game::Heap(_, heap) => heap,
             Game::Rule(position) => match &position.arguments[..] {
                 [heap] => heap,
@@ -140,6 +145,23 @@ impl<'a> Evaluator<'a> {
             self.library.window(game, question)?,
             self.at_least(heap, 0)?,
         ))
+    }
+
+    /// The place among the steps of `start` of one that is congruent to `step`, if that is legal.
+    fn first_step(&mut self, start: &'a Game, step: &'a Term) -> Evaluated<usize> {
+        let Game::Kotzig(steps, size) = start else {
+            unreachable!("the claim is well formed");
+        };
+        let (size, step) = (self.at_least(size, 1)?, self.term(step)?);
+        if !self.piece.divides(size, step)? {
+            for (index, listed) in steps.iter().enumerate() {
+                let difference = step.plus(-1, self.term(listed)?)?;
+                if self.piece.divides(size, difference)? {
+                    return Ok(index);
+                }
+            }
+        }
+        Err(Halt::Undefined)
     }
 
     fn theorem(

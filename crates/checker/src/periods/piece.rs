@@ -113,6 +113,24 @@ impl Piece {
         Ok((quotient, number.offset.rem_euclid(divisor)))
     }
 
+    /// Whether `number` is an integer multiple of `divisor`.
+    pub fn divides(&mut self, divisor: Number, number: Number) -> Evaluated<bool> {
+        let zero = Number::int(0);
+        let divisor = match self.less(divisor, zero) {
+            true => zero.plus(-1, divisor)?,
+            false => divisor,
+        };
+        if !self.less(zero, divisor) {
+            return Ok(self.equal(number, zero));
+        } else if divisor.slope == 0 {
+            return Ok(self.divide(number, divisor.offset)?.1 == 0);
+        }
+        // The quotient of two linear numbers changes finitely often, and the piece ends where it does.
+        let rest = number.plus(-div_floor(number.offset, divisor.offset), divisor)?;
+        self.less(rest, divisor);
+        Ok(self.equal(rest, zero))
+    }
+
     /// The value of `number`, if it is constant or the piece is short enough to take point by point.
     pub fn constant(&mut self, number: Number) -> Option<i128> {
         if number.slope != 0 {

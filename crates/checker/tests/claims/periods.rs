@@ -122,7 +122,6 @@ fn what_is_not_periodic_stays_open() {
         "(< 0 (xor n 1))",
         "(< 0 (phi n))",
         "(any k (= k n))",
-        "(divides n 0)",
         "(P (heap 0.7 n))",
     ] {
         let Err(Refusal::Open { values, .. }) = settle("(<= 9 n)", conclusion) else {
@@ -132,6 +131,34 @@ fn what_is_not_periodic_stays_open() {
     }
     assert_refused(settle("true", "(< (mod n 1000000007) 1000000007)"), "cases");
     assert_eq!(fails_at("(< n 50)", "(< 0 (xor n 49))"), Some(49));
+}
+
+#[test]
+fn a_divisor_may_grow() {
+    let mut random = fastrand::Rng::with_seed(14);
+    for _ in 0..2000 {
+        let [a, c] = [3, 9].map(|most| random.i64(-most..=most));
+        let [b, d] = [9, 40].map(|most| random.i64(-most..=most));
+        let (from, wanted) = (random.i64(0..12), random.bool());
+        let formula = format!("(divides (+ (* {a} n) {b}) (+ (* {c} n) {d}))");
+        let formula = if wanted {
+            formula
+        } else {
+            format!("(not {formula})")
+        };
+        let holds = |n: &i64| {
+            let (divisor, number) = (a * n + b, c * n + d);
+            (number.checked_rem(divisor).unwrap_or(number) == 0) == wanted
+        };
+        // A divisor of the number also divides ad − bc, so nothing changes further out.
+        let least = (from..1000).find(|n| !holds(n)).map(|n| n as u128);
+        let argument = Argument {
+            claim: claim("n", &format!("(<= {from} n)"), &formula, &[]),
+            evidence: Evidence::Periods(Vec::new()),
+        };
+        let found = counterexample(check_with(&argument, &[]));
+        assert_eq!(found.map(|values| values[0]), least, "{formula}");
+    }
 }
 
 #[test]

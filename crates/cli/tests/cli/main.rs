@@ -7,6 +7,7 @@ mod guess;
 mod lean;
 mod limits;
 mod manual;
+mod openings;
 mod play;
 mod prove;
 mod released;

@@ -130,7 +130,7 @@ impl Session {
         let lowered =
             Family::new(table, &places).map(|it| it.lower(&case, Method::Periods, &asker));
         match lowered {
-            Ok(Ok(Ok((_, Game::Kotzig(..), _)))) => FamilyKind::Cycle,
+            Ok(Ok(Ok((_, Game::Kotzig(..) | Game::After(..), _)))) => FamilyKind::Cycle,
             Ok(Ok(Ok((lowered, game, _))))
                 if places.len() == 1
                     && heap_of(&game).is_some()

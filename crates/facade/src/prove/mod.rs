@@ -132,7 +132,7 @@ pub fn prove(session: &mut Session, game: &str, wanted: Wanted) -> Result<Vec<Pr
             let from = proofs
                 .iter()
                 .flatten()
-                .map(|proof| proof.theorem.from())
+                .filter_map(|proof| legal_from(&proof.theorem))
                 .max();
             let mut results = Vec::from_iter(proofs.into_iter().map(|proof| {
                 let proof = match proof {
@@ -170,6 +170,13 @@ pub fn prove(session: &mut Session, game: &str, wanted: Wanted) -> Result<Vec<Pr
         }]),
         _ => Ok(vec![on_heaps(session, &family, wanted)?]),
     }
+}
+
+/// The least parameter from which the theorem's position always exists, if there is one.
+fn legal_from(theorem: &modnim_checker::Theorem) -> Option<i64> {
+    let end = theorem.start().saturating_add_unsigned(theorem.period());
+    let last = (theorem.from()..end).rfind(|&t| theorem.is_illegal(t));
+    Some(last.map_or(theorem.from(), |t| t + 1)).filter(|&from| from <= theorem.start())
 }
 
 fn typeset(name: &str, conjecture: &Conjecture, report: &Report) -> Option<String> {

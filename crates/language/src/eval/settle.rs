@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use modnim_checker::claim::Game;
 use modnim_checker::{Subject, Theorem};
 use modnim_solver::{Answer, Outcome};
 
@@ -89,6 +90,12 @@ impl<'a> Evaluator<'a> {
         let (lowered, found, question) =
             goal.lower_game(point, grundy, Method::Periods, self.oracle)?;
         kotzig_subject(&found, question, &lowered.claim.variables[0]).ok_or_else(|| {
+            if let Game::After(start, step) = &found
+                && kotzig_subject(start, question, &lowered.claim.variables[0]).is_some()
+            {
+                let error = format!("{step} is not a step of this game on every board");
+                return Halt::Error(Error::new(game.span, error).hint("name one of its steps"));
+            }
             let error = Error::new(
                 game.span,
                 "this needs Kotzig's Nim, with steps and a size that are linear in the parameter, with integer coefficients",

@@ -33,9 +33,36 @@ pub(super) fn least_valid(size: Linear, lowest: i64) -> i64 {
     i64::try_from(least).unwrap_or(i64::MAX).max(lowest)
 }
 
+/// The place of a step of the family that is congruent to `step` on every board.
+fn place_of(step: Linear, start: &Subject) -> Option<usize> {
+    let (Subject::Outcome(family) | Subject::MisereOutcome(family) | Subject::Grundy(family)) =
+        start
+    else {
+        return None;
+    };
+    let wide = |form: Linear| [form.slope, form.offset].map(i128::from);
+    let ([a, b], [slope, offset]) = (wide(step), wide(family.size));
+    let is_congruent = |listed: &Linear| {
+        let [c, d] = wide(*listed);
+        match slope {
+            0 => [a - c, b - d]
+                .iter()
+                .all(|it| it.checked_rem(offset) == Some(0)),
+            _ => (a - c) % slope == 0 && ((a - c) / slope).checked_mul(offset) == Some(b - d),
+        }
+    };
+    let as_written = family.steps.iter().position(|listed| *listed == step);
+    as_written.or_else(|| family.steps.iter().position(is_congruent))
+}
+
 /// What a theorem on `game` has to be about, if it is Kotzig's Nim and linear in `variable`, and
 /// the least value ≥ 1 at which it has a board.
 pub fn subject(game: &Game, question: Question, variable: &str) -> Option<(Subject, i64)> {
+    if let Game::After(start, step) = game {
+        let (start, from) = subject(start, question, variable)?;
+        let index = place_of(linear(step, variable)?, &start)?;
+        return Some((Subject::After(start.into(), index), from));
+    }
     let Game::Kotzig(steps, size) = game else {
         return None;
     };

@@ -26,6 +26,7 @@ fn grundy(game: &Game) -> Form {
     // A Grundy value is at most the number of options.
     let options = match game {
         Game::Kotzig(steps, _) => Some(steps.len()),
+        Game::After(start, _) if let Game::Kotzig(steps, _) = &**start => Some(steps.len()),
         Game::Heap(HeapGame::Subtraction(amounts), _) => Some(amounts.len()),
         _ => None,
     };
@@ -73,10 +74,17 @@ impl<'a> Lowerer<'a> {
                         let same = Formula::Same(a.clone(), b.clone());
                         Ok(and([constant(g.is_misere == h.is_misere), same]).into())
                     }
+                    ([Game::After(..)], _) | (_, [Game::After(..)]) => {
+                        Err(Stop::Beyond("`≅` is proved only for games at their start"))
+                    }
                     _ => Err(Stop::NoValue),
                 }
             }
-            (Misere | IsP | IsN | Grundy | Same, _) => Err(Stop::NoValue),
+            (After, [Symbol::Game(sum), steps]) => self.after(sum, steps),
+            (Legal, [Symbol::Game(sum), steps]) => {
+                self.opening(sum, steps).map(|it| it.legal().into())
+            }
+            (Misere | IsP | IsN | Grundy | Same | After | Legal, _) => Err(Stop::NoValue),
             (PPositions | MiserePPositions, [m, heaps]) => self.at_least(1, m).and_then(|m| {
                 let heaps = heaps
                     .constant()?
@@ -87,9 +95,6 @@ impl<'a> Lowerer<'a> {
                 Ok(Symbol::Positions(heaps.ok_or(Stop::NoValue)?, m, is_misere))
             }),
             (PCount | MiserePCount, _) => Err(Stop::Beyond("a proof cannot count positions")),
-            (After | Legal, _) => Err(Stop::Beyond(
-                "a claim is proved only for Kotzig's Nim from its start",
-            )),
             (Wins, _) => Err(Stop::Beyond("a proof cannot follow a strategy")),
             (Options, _) => Err(NO_FORMULA),
             _ => return None,

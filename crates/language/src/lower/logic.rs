@@ -139,6 +139,11 @@ impl<'f> Part<'f> {
             Part::Game(Game::Kotzig(steps, size), _) => {
                 into.extend(steps.iter().chain([size]).map(term));
             }
+            // The start itself is not asked about.
+            Part::Game(Game::After(start, step), question) => {
+                into.push(term(step));
+                Part::Game(start, question).open(into);
+            }
             // Lowering makes nothing else that has parts.
             _ => {}
         }

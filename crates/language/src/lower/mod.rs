@@ -27,6 +27,7 @@ mod irrational;
 mod lists;
 mod logic;
 mod numbers;
+mod opening;
 mod oracles;
 mod rules;
 mod settle;

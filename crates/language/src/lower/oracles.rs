@@ -81,11 +81,17 @@ impl Oracle for Nearby<'_> {
             steps: game.steps().iter().copied().map(constant).collect(),
             size: constant(game.size()),
         };
-        let subject = match question {
-            _ if !game.path().is_empty() => return Err(NOT_SOLVED.into()),
+        let start = match question {
             Question::Outcome(Convention::Normal) => Subject::Outcome(family),
             Question::Outcome(Convention::Misere) => Subject::MisereOutcome(family),
             Question::Grundy => Subject::Grundy(family),
+        };
+        let subject = match game.path() {
+            [] => start,
+            [step] if let Ok(index) = game.steps().binary_search(step) => {
+                Subject::After(start.into(), index)
+            }
+            _ => return Err(NOT_SOLVED.into()),
         };
         let proved = self.0.theorem(&subject, 0)?.ok();
         Ok(

@@ -49,7 +49,7 @@ fn suits_periods(claim: &Claim) -> bool {
 }
 
 fn is_on_a_cycle(claim: &Claim) -> bool {
-    questions(claim).any(|(game, _)| matches!(game, Game::Kotzig(..)))
+    questions(claim).any(|(game, _)| matches!(game, Game::Kotzig(..) | Game::After(..)))
 }
 
 /// Decides `claim`, and makes sure that a token is for no other.
