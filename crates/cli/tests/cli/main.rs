@@ -3,6 +3,7 @@
 mod support;
 
 mod diff;
+mod explain;
 mod guess;
 mod lean;
 mod limits;
