@@ -57,6 +57,12 @@ pub fn comment(text: &str) -> String {
     format!("-- {}", words.join(" "))
 }
 
+/// `text` for the inside of a string, on one line.
+pub fn quoted(text: &str) -> String {
+    let text = text.replace(char::is_control, " ");
+    text.replace('\\', r"\\").replace('"', "\\\"")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -89,6 +95,11 @@ mod tests {
             "Type_",
         ];
         assert_eq!(files.map(camel), modules);
+    }
+
+    #[test]
+    fn a_name_cannot_leave_its_string() {
+        assert_eq!(quoted("a\\\"\n#b"), r#"a\\\" #b"#);
     }
 
     #[test]

@@ -7,7 +7,7 @@ use modnim_checker::{Certificate, Checker, Limits};
 
 use crate::kotzig::Theorems;
 use crate::module::{self, Module, Support};
-use crate::names::{camel, comment, identifier, snake};
+use crate::names::{camel, comment, identifier, quoted, snake};
 use crate::{Result, Trust, joined, numerals, periods, unsupported, windows};
 
 /// The library: each file's path and text.
@@ -26,6 +26,8 @@ pub struct Package {
 
 struct Theorem {
     exported: Exported,
+    /// The file's name and digest, for the record.
+    label: String,
     module: String,
     imports: BTreeSet<usize>,
     text: String,
@@ -45,11 +47,13 @@ pub struct Exported {
 
 impl Package {
     /// Adds the theorem that all claims of `certificate`, of version 2, hold. `path` names it: some
-    /// folders, and then a file's name without its extension.
+    /// folders, and then a file's name without its extension. Lean's record of the theorem repeats
+    /// `digest`.
     pub fn add(
         &mut self,
         path: &[&str],
         title: &str,
+        digest: &str,
         certificate: &str,
         limits: &Limits,
     ) -> Result<Exported> {
@@ -110,7 +114,8 @@ impl Package {
         let opening = format!(
             "-- {HEADER}\n-- The theorem is at the end. What is `private` is only part of its proof.\n\
              import Modnim\n{}\nnamespace {namespace}\nopen Modnim Classical\n\
-             set_option autoImplicit false\nset_option maxRecDepth 10000\nset_option maxHeartbeats 0",
+             set_option autoImplicit false\nset_option maxRecDepth 10000\nset_option maxHeartbeats 0\n\
+             set_option linter.unusedVariables false",
             joined(imports.iter().map(import), "")
         );
         let theorem = format!(
@@ -128,6 +133,7 @@ impl Package {
         };
         self.theorems.push(Theorem {
             exported: exported.clone(),
+            label: format!("{}\\t{}", quoted(&path.join("/")), quoted(digest)),
             module,
             imports,
             text: parts.concat().join("\n\n"),
@@ -151,10 +157,19 @@ impl Package {
             )
         });
         let theorems = (self.theorems.iter()).map(|t| (t.exported.file.clone(), t.text.clone()));
-        let import = |t: &Theorem| format!("import {} -- {}\n", t.module, t.exported.trust);
+        let import = |t: &Theorem| format!("import {}\n", t.module);
+        let record = |Theorem {
+                          exported, label, ..
+                      }: &Theorem| {
+            format!(
+                "#record \"{label}\" \"{}\" {}\n",
+                exported.trust, exported.name
+            )
+        };
         let root = format!(
-            "-- {HEADER}\n{}",
-            joined(self.theorems.iter().map(import), "")
+            "-- {HEADER}\nimport Modnim.Record\n{}\n{}",
+            joined(self.theorems.iter().map(import), ""),
+            joined(self.theorems.iter().map(record), "")
         );
         let own = [
             ("lakefile.toml".into(), self.lakefile()),

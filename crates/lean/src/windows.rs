@@ -49,7 +49,7 @@ pub fn support(window: &Window, answers: &Periodicity) -> Result<Support> {
                 format!(".allBut {low} {late}"),
             )
         }
-        HeapGame::Code(digits) if saltus == 0 => {
+        HeapGame::Code(digits) => {
             let most = digits.iter().max().map_or(0, |digit| digit.max(&1).ilog2());
             let heaps = u64::from(most.max(1)) * (start + period) + digits.len() as u64;
             let options = heaps
@@ -58,6 +58,7 @@ pub fn support(window: &Window, answers: &Periodicity) -> Result<Support> {
             let (code, mask) = (list(digits), list(mask(&values)));
             // Only splits need witnesses, and the kernel cannot run their search.
             let proof = match most {
+                _ if saltus > 0 => format!("Saltus.solves {code} {most} table"),
                 ..2 => {
                     format!("Octal.solves ⟨{asked}, {code}, {most}, table, []⟩ (fun _ _ => #[])")
                 }
@@ -66,12 +67,16 @@ pub fn support(window: &Window, answers: &Periodicity) -> Result<Support> {
             let name = joined(digits.iter().map(|digit| format!("{digit:X}")), "");
             (
                 format!("Octal_{name}"),
-                if most < 2 { options } else { u64::MAX },
+                if most < 2 && saltus == 0 {
+                    options
+                } else {
+                    u64::MAX
+                },
                 proof,
             )
         }
         HeapGame::AllBut(_) => return unsupported("an all-but game in misère play"),
-        _ => return unsupported("the arithmetic period of a hexadecimal code"),
+        _ => return unsupported("this game on one heap"),
     };
     let trust = Trust::kernel_if(options <= KERNEL_OPTIONS);
     let read = format!(".array (numbersOf \"\n{}\")", rows(&values));

@@ -27,8 +27,8 @@ fn a_rule_with_a_window_is_stated_by_its_own_moves() {
     let limits = Limits::default();
     Checker::default().check_claims(ONE_HEAP, &limits).unwrap();
     let mut package = Package::default();
-    let [first, second] =
-        ["one-heap", "One heap"].map(|name| package.add(&[name], "", ONE_HEAP, &limits).unwrap());
+    let [first, second] = ["one-heap", "One heap"]
+        .map(|name| package.add(&[name], "", "", ONE_HEAP, &limits).unwrap());
     assert_eq!(first.trust, Trust::Compiler);
     assert_eq!(
         [&first.file, &second.file],
@@ -95,12 +95,14 @@ fn many_heaps_rest_on_the_direct_proof_and_need_odd_m() {
     let any = package.add(
         &["any"],
         "",
+        "",
         &xor_and_sum(last_digit([true, true])),
         &limits,
     );
     assert!(any.unwrap_err().to_string().contains("m-Modular Nim"));
     let odd = package.add(
         &["odd"],
+        "",
         "",
         &xor_and_sum(last_digit([false, true])),
         &limits,

@@ -1,11 +1,14 @@
 //! What a corpus proves, checks and refutes, as a page of Markdown or a LaTeX document.
 
+use std::collections::HashMap;
 use std::fmt::Write;
 
 use modnim_conjecture::{Conjecture, Status, Verdict};
 use modnim_snapshot::snapshot::Snapshot;
 use modnim_text::markdown::{code, text};
 use modnim_text::theorem::{self, Conclusion, Math, Piece, Theorem};
+
+use crate::accepted::Accepted;
 
 /// Each verdict with its heading and its meaning.
 const SECTIONS: [(Verdict, &str, &str); 4] = [
@@ -46,6 +49,9 @@ bounds are integers, and the games and symbols are explained [at the end](#notat
 pub struct Results {
     theorems: Vec<Theorem>,
     unsettled: Vec<(String, String)>,
+    accepted: Accepted,
+    /// For the proved files that Lean has accepted: the theorem, and whether the kernel sufficed.
+    in_lean: HashMap<String, (String, bool)>,
 }
 
 /// What a snapshot says of its statement.
@@ -76,11 +82,25 @@ pub fn page(snapshots: &[(String, Snapshot)]) -> String {
 }
 
 impl Results {
+    /// No results yet. The page will name the theorems that Lean has `accepted`.
+    pub fn with_lean(accepted: Accepted) -> Self {
+        Results {
+            accepted,
+            ..Results::default()
+        }
+    }
+
     /// Adds a snapshot, with its conjecture `file` if that can be read. Its verdict counts only if
     /// the file still has its statement.
     pub fn add(&mut self, name: &str, snapshot: &Snapshot, file: Option<&Conjecture>) {
         let why = match file {
             Some(file) if snapshot.is_behind(file.statement()).is_none() => {
+                if let Some((theorem, by_kernel)) = self.accepted.theorem(name, file.statement())
+                    && snapshot.verdict == Verdict::Proved
+                {
+                    self.in_lean
+                        .insert(name.into(), (theorem.into(), by_kernel));
+                }
                 return self
                     .theorems
                     .push(Theorem::new(name, file, Some(&conclusion(snapshot))));
@@ -101,6 +121,20 @@ impl Results {
         let mut members = Vec::from_iter(all.filter(|theorem| theorem.verdict == Some(verdict)));
         members.sort_by_key(|&theorem| (folder(theorem), &theorem.name));
         members
+    }
+
+    /// The paragraph on how many of the proved files Lean has accepted.
+    fn on_lean(&self) -> String {
+        let (all, theorems) = (self.in_lean.len(), self.in_lean.values());
+        let kernel = theorems.filter(|(_, by_kernel)| *by_kernel).count();
+        match all {
+            0 => String::new(),
+            _ => format!(
+                "\nLean has accepted {all} of these as theorems. By `#print axioms`, {kernel} rest on its kernel \
+                 alone, and {} also on its\ncompiler, through `native_decide`. `modnim lean` writes them.\n",
+                all - kernel
+            ),
+        }
     }
 
     /// A document for pdfLaTeX, with what is proved first.
@@ -124,7 +158,12 @@ impl Results {
         for (verdict, heading, meaning) in SECTIONS {
             let members = self.with(verdict);
             let groups = members.chunk_by(|a, b| folder(a) == folder(b));
-            section(heading, members.len(), meaning, groups.map(group).collect());
+            let mut entries = match verdict {
+                Verdict::Proved => self.on_lean(),
+                _ => String::new(),
+            };
+            entries.extend(groups.map(|members| group(members, &self.in_lean)));
+            section(heading, members.len(), meaning, entries);
         }
         let unsettled = self.unsettled.iter();
         let unsettled = unsettled.map(|(name, why)| format!("- {}: {why}.\n", link(name, name)));
@@ -152,7 +191,7 @@ fn folder(theorem: &Theorem) -> &str {
 }
 
 /// The statements of one folder, under their source if they share one.
-fn group(members: &[&Theorem]) -> String {
+fn group(members: &[&Theorem], in_lean: &HashMap<String, (String, bool)>) -> String {
     let mut group = match folder(members[0]) {
         "" => "\n".to_owned(),
         folder => format!("\n### {}\n\n", text(folder)),
@@ -185,6 +224,14 @@ fn group(members: &[&Theorem]) -> String {
             if !line.0.is_empty() {
                 let _ = write!(group, "\\\n  {}", markdown(line));
             }
+        }
+        if let Some((name, by_kernel)) = in_lean.get(&theorem.name) {
+            let trust = if *by_kernel {
+                "the kernel alone"
+            } else {
+                "`native_decide`"
+            };
+            let _ = write!(group, "\\\n  In Lean: {}, by {trust}.", code(name));
         }
         group.push('\n');
     }

@@ -72,7 +72,8 @@ theorem Form.at_split (f : Form) (i ρ) :
 
 /-- In the state `(p, q)` the digits read are worth `p` places and `q` spares. Once that outweighs
 all the rest, only its sign is kept. -/
-def Form.machine (f : Form) (N : Numerals) (equal : Bool) : Machine (Int × Int) Int where
+def Form.machine (f : Form) (N : Numerals) (equal : Bool) (size : Int := f.size) :
+    Machine (Int × Int) Int where
   tracks := (f.terms.map (·.1)).eraseDups
   view := weigh f.terms
   sees c c' same := congrArg List.sum <| List.map_congr_left fun (t, k) mem => by
@@ -80,8 +81,8 @@ def Form.machine (f : Form) (N : Numerals) (equal : Bool) : Machine (Int × Int)
   start := (0, 0)
   step s input :=
     let (p, q) : Int × Int := (N.a * s.1 + N.b * s.2 + input, N.b * s.1)
-    if f.size < p ∧ 0 ≤ q then (f.size + 1, 0)
-    else if f.size < -p ∧ q ≤ 0 then (-(f.size + 1), 0) else (p, q)
+    if size < p ∧ 0 ≤ q then (size + 1, 0)
+    else if size < -p ∧ q ≤ 0 then (-(size + 1), 0) else (p, q)
   accepts s :=
     let total := s.1 + s.2 * N.spare 0 + f.constant
     total = 0 ∨ ¬ equal ∧ 0 < total

@@ -1,4 +1,4 @@
-import Modnim.Numerals.Machine
+import Modnim.Numerals.Inclusion
 
 /-! # Relations are closed under the connectives and under ∃ -/
 
@@ -166,8 +166,31 @@ def Dfa.guesses (D : Dfa) (N : Numerals) (tight : Bool) (c : Column) : List (Nat
   (List.range N.radix).filterMap fun d => (N.after tight d).map fun t =>
     (letter N.radix D.tracks fun | 0 => d | u + 1 => c u, t)
 
-/-- It guesses track 0. A member of a state is twice a state of `D`, plus 1 if the bound is tight. -/
-def Dfa.subsets (D : Dfa) (N : Numerals) (start : List Nat) :
+/-- Some member of `S` accepts with a guess for track 0. A member is twice a state of `D`, plus 1 if
+the bound is tight. -/
+def Dfa.Guessed (D : Dfa) (N : Numerals) (S : List Nat) (i : Nat) (ρ : Point) : Prop :=
+  ∃ s ∈ S, ∃ x, x < N.bound (s % 2 == 1) i ∧ (D.machine N).run N (s / 2) i (x :: ρ)
+
+/-- A way to shorten a set of states that keeps what it accepts. -/
+structure Dfa.Trim (D : Dfa) (N : Numerals) where
+  apply : List Nat → List Nat
+  keeps : ∀ S i ρ, Fits N i ρ → (D.Guessed N (apply S) i ρ ↔ D.Guessed N S i ρ)
+
+def Dfa.trim (D : Dfa) (N : Numerals) : D.Trim N :=
+  let size := if D.accepting.size ≤ 2000 then D.accepting.size else 0
+  let table := D.inclusions size
+  if check : 0 < size ∧ D.orders N size (entry size table) then
+    ⟨fun S => asSet (highest (fun s t => s % 2 == t % 2 && entry size table (s / 2) (t / 2)) S []),
+      fun S i ρ fits => by
+        simp only [Guessed, mem_asSet]
+        refine (exists_highest (fun s t below ⟨x, lt, accepts⟩ => ?_) S []).trans (by simp)
+        rw [Bool.and_eq_true, beq_iff_eq] at below
+        exact ⟨x, below.1 ▸ lt, orders_sound check.2 below.2
+          (.cons (Nat.lt_of_lt_of_le lt (N.bound_le ..)) fits) accepts⟩⟩
+  else ⟨asSet, by simp [Guessed]⟩
+
+/-- It guesses track 0. -/
+def Dfa.subsets (D : Dfa) (N : Numerals) (trim : D.Trim N) (start : List Nat) :
     Machine (List Nat) (List (Nat × Bool) × List (Nat × Bool)) where
   tracks := (D.tracks.filter (· ≠ 0)).map (· - 1)
   view c := (D.guesses N false c, D.guesses N true c)
@@ -178,15 +201,12 @@ def Dfa.subsets (D : Dfa) (N : Numerals) (start : List Nat) :
       | u + 1, mem => same u (List.mem_map.2 ⟨u + 1, by simpa, rfl⟩)
     simp only [guesses, letters]
   start := start
-  step S view := asSet <| S.flatMap fun s =>
+  step S view := trim.apply <| S.flatMap fun s =>
     (bif s % 2 == 1 then view.2 else view.1).map fun (l, t) => 2 * D.next (s / 2) l + t.toNat
   accepts S := S.any fun s => 0 < N.bound (s % 2 == 1) 0 && D.accepts (s / 2)
 
-def Dfa.Guessed (D : Dfa) (N : Numerals) (S : List Nat) (i : Nat) (ρ : Point) : Prop :=
-  ∃ s ∈ S, ∃ x, x < N.bound (s % 2 == 1) i ∧ (D.machine N).run N (s / 2) i (x :: ρ)
-
-theorem Dfa.guessed_step (D : Dfa) (start S i ρ) :
-    D.Guessed N ((D.subsets N start).step S ((D.subsets N start).view (column N i ρ))) i
+theorem Dfa.guessed_step (D : Dfa) (trim start S i ρ) :
+    D.Guessed N ((D.subsets N trim start).step S ((D.subsets N trim start).view (column N i ρ))) i
       (lower N i ρ) ↔ D.Guessed N S (i + 1) ρ := by
   have view (t : Bool) c : (bif t then D.guesses N true c else D.guesses N false c) =
       D.guesses N t c := by cases t <;> rfl
@@ -197,7 +217,8 @@ theorem Dfa.guessed_step (D : Dfa) (start S i ρ) :
       (x % N.place i :: lower N i ρ) :=
     congrArg (fun l => (D.machine N).run N (D.next q l) i _)
       (letter_congr fun t _ => by cases t <;> rfl)
-  simp only [Guessed, subsets, view, mem_asSet, List.mem_flatMap, List.mem_map]
+  refine (trim.keeps _ _ _ (fits_lower i ρ)).trans ?_
+  simp only [Guessed, subsets, view, List.mem_flatMap, List.mem_map]
   simp only [guesses, List.mem_filterMap, List.mem_range, Option.map_eq_some_iff]
   constructor
   · rintro ⟨_, ⟨s, mem, _, ⟨d, _, t, after, rfl⟩, rfl⟩, x, lt, accepts⟩
@@ -213,8 +234,8 @@ theorem Dfa.guessed_step (D : Dfa) (start S i ρ) :
     exact ⟨_, ⟨s, mem, _, ⟨_, N.digit_lt (Nat.lt_of_lt_of_le lt (N.bound_le ..)), t, after, rfl⟩,
       rfl⟩, x % N.place i, by simpa only [parts, ← run] using ⟨small, accepts⟩⟩
 
-theorem Dfa.subsets_run (D : Dfa) (start S i ρ) (fits : Fits N i ρ) :
-    (D.subsets N start).run N S i ρ = true ↔ D.Guessed N S i ρ :=
+theorem Dfa.subsets_run (D : Dfa) (trim start S i ρ) (fits : Fits N i ρ) :
+    (D.subsets N trim start).run N S i ρ = true ↔ D.Guessed N S i ρ :=
   Machine.run_iff (D.Guessed N) (fun S ρ _ => by
     simp only [subsets, Guessed, List.any_eq_true, Bool.and_eq_true, decide_eq_true_eq]
     exact exists_congr fun s => and_congr_right'
@@ -222,17 +243,17 @@ theorem Dfa.subsets_run (D : Dfa) (start S i ρ) (fits : Fits N i ρ) :
     (fun S i ρ _ => D.guessed_step ..) S i ρ fits
 
 /-- The guess may be longer than the other tracks. So read leading zeros until nothing changes. -/
-def Dfa.project (D : Dfa) (φ : Point → Prop) : Nat → (S : List Nat) → (k : Nat) →
+def Dfa.project (D : Dfa) (trim : D.Trim N) (φ : Point → Prop) : Nat → (S : List Nat) → (k : Nat) →
     (∀ i ρ, Fits N i ρ → (D.Guessed N S i ρ ↔ ∃ x, x < N.place (i + k) ∧ φ (x :: ρ))) →
     Option { E : Dfa // (E.machine N).Is N fun ρ => ∃ x, φ (x :: ρ) }
   | 0, _, _, _ => none
   | fuel + 1, S, k, means =>
-    let M := D.subsets N S
+    let M := D.subsets N trim S
     have padded {i ρ} (fits : Fits N i ρ) :
         D.Guessed N (M.step S (M.view fun _ => 0)) i ρ ↔ D.Guessed N S (i + 1) ρ := by
-      rw [← D.guessed_step S S, fits.column, fits.lower]
+      rw [← D.guessed_step trim S S, fits.column, fits.lower]
     if stays : M.step S (M.view fun _ => 0) = S then
-      M.compile fun i ρ fits => (D.subsets_run S S i ρ fits).trans <| by
+      M.compile fun i ρ fits => (D.subsets_run trim S S i ρ fits).trans <| by
         refine ⟨fun h => ((means i ρ fits).1 h).imp fun _ => And.right, fun ⟨x, holds⟩ => ?_⟩
         have long := (means (i + x) ρ (fits.mono (by omega))).2
           ⟨x, by have := N.lt_place (i + x + k); omega, holds⟩
@@ -240,14 +261,15 @@ def Dfa.project (D : Dfa) (φ : Point → Prop) : Nat → (S : List Nat) → (k 
         induction x with
         | zero => exact long
         | succ j ih => exact ih (stays ▸ (padded (fits.mono (by omega))).2 long)
-    else project D φ fuel _ (k + 1) fun i ρ fits => (padded fits).trans <| by
+    else project D trim φ fuel _ (k + 1) fun i ρ fits => (padded fits).trans <| by
       rw [means _ ρ (fits.mono (Nat.le_succ i)), Nat.succ_add]; rfl
 
 /-- For some value of track 0. The other tracks move down by one. -/
 def Rel.some (r : Rel N) : Rel N := Rel.tidy {
   holds := fun ρ => ∃ x, r.holds (x :: ρ)
-  dfa := r.dfa.bind fun D => D.1.project r.holds (4 * D.1.accepting.size + 4) [0] 0 fun i ρ fits => by
-    simp only [Dfa.Guessed, List.mem_singleton, exists_eq_left]
-    exact exists_congr fun x => and_congr_right fun lt => D.2 i _ (.cons lt fits) }
+  dfa := r.dfa.bind fun D =>
+    D.1.project (D.1.trim N) r.holds (4 * D.1.accepting.size + 4) [0] 0 fun i ρ fits => by
+      simp only [Dfa.Guessed, List.mem_singleton, exists_eq_left]
+      exact exists_congr fun x => and_congr_right fun lt => D.2 i _ (.cons lt fits) }
 
 end Modnim

@@ -6,6 +6,7 @@ use modnim_checker::Limits;
 use modnim_conjecture::{Conjecture, Diagnostic, Expect, Session};
 use modnim_facade::verify::{Snapshots, check, gather};
 use modnim_lean::{Exported, HEADER, Package};
+use modnim_report::accepted::digest;
 use modnim_report::verdict::{counted, quoted};
 
 use crate::exit::{Exit, Status};
@@ -121,8 +122,9 @@ fn export(
     let title = conjecture.statement().title.as_deref();
     let title = title.map_or_else(|| name.join("/"), str::to_owned);
     let name = Vec::from_iter(name.iter().map(String::as_str));
+    let digest = digest(conjecture.statement());
     Ok(package
-        .add(&name, &title, &certificate, &limits)
+        .add(&name, &title, &digest, &certificate, &limits)
         .map_err(|why| Gap {
             status: Status::Undecided,
             word: "left out",

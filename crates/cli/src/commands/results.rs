@@ -1,9 +1,11 @@
-use std::path::PathBuf;
+use std::fs;
+use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 use modnim_conjecture::{Conjecture, Diagnostic};
 use modnim_facade::diff::tree;
 use modnim_facade::files;
+use modnim_report::accepted::Accepted;
 use modnim_report::results::Results;
 use modnim_report::verdict::one_line;
 
@@ -31,6 +33,21 @@ enum Format {
     Latex,
 }
 
+/// Lean's record, if there is one.
+fn accepted(path: &Path) -> Result<Accepted, Diagnostic> {
+    if !path.exists() {
+        return Ok(Accepted::default());
+    }
+    let text = fs::read_to_string(path);
+    let text = text.map_err(|error| Diagnostic::new(format!("snapshots/lean.tsv: {error}")))?;
+    Accepted::read(&text).map_err(|line| {
+        Diagnostic::new(format!(
+            "snapshots/lean.tsv: line {line} is not the record of a theorem"
+        ))
+        .with_hint("`lake env lean Theorems.lean` prints it, once `lake build` has succeeded")
+    })
+}
+
 pub fn run(arguments: &Arguments) -> Exit {
     let root = files::root();
     let folder = root.join("snapshots");
@@ -41,7 +58,7 @@ pub fn run(arguments: &Arguments) -> Exit {
             .with_hint("`modnim verify --accept` writes them")
             .into());
     }
-    let mut results = Results::default();
+    let mut results = Results::with_lean(accepted(&folder.join("lean.tsv"))?);
     for (name, stored) in snapshots {
         let unreadable = |error| Diagnostic::new(format!("snapshots/{name}.snap: {error}"));
         let snapshot = stored.read().map_err(unreadable)?;

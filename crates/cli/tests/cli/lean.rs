@@ -120,7 +120,7 @@ fn the_library_assumes_nothing() {
 }
 
 /// One file for each kind of certificate.
-const KINDS: [&str; 14] = [
+const KINDS: &[&str] = &[
     "kotzig/winning-ways/steps-1-2",
     "kotzig/grundy/steps-2-4",
     "kotzig/misere/two-forward-one-back",
@@ -128,6 +128,7 @@ const KINDS: [&str; 14] = [
     "kotzig/frontier/two-forward-three-back",
     "kotzig/kadam-shaiju/1-a-on-3a-minus-1-equivalence",
     "octal/kayles",
+    "octal/0.28",
     "subtraction/all-but-2-7-9",
     "nim-variants/fibonacci",
     "nim-variants/lasker",
@@ -145,6 +146,17 @@ claim = "P <=> from ≡ 1, 3 (mod 7)"
 prove = "from"
 range.from = "0..20"
 "#;
+
+/// Periods that depend on a parameter.
+const PERIODS: &str = r#"
+claim = """
+period(n: grundy(subtraction(1, c; n))) == (if c mod 2 == 1 then 2 else c + 1)
+and saltus(n: grundy(subtraction(1, c; n))) == 0 and preperiod(n: P(misere(subtraction(1, c; n)))) == 0"""
+prove = "c"
+range.c = "2..20"
+"#;
+
+const OURS: [(&str, &str); 2] = [("theorem", AWKWARD), ("periods", PERIODS)];
 
 /// A package that Lean has built.
 struct Built(Project);
@@ -167,32 +179,28 @@ impl Built {
         run
     }
 
-    /// Each theorem uses the axioms that the export announces, and no others.
-    fn uses_the_announced_axioms(&self, build: &Run) {
-        let output = build.stdout.replace(",\n ", ", ");
-        let root = self.0.read("out/Theorems.lean");
-        for import in root.lines().skip(1) {
-            let (module, trust) = import["import ".len()..].split_once(" -- ").unwrap();
-            let file = format!("info: {}.lean:", module.replace('.', "/"));
-            let line = output
-                .lines()
-                .find(|line| line.starts_with(&file))
-                .expect(module);
-            let axioms = line
-                .split_once("axioms: [")
-                .unwrap()
-                .1
-                .trim_end_matches(']');
-            let standard = ["propext", "Classical.choice", "Quot.sound"];
-            let others = Vec::from_iter(axioms.split(", ").filter(|it| !standard.contains(it)));
-            assert!(
-                others
-                    .iter()
-                    .all(|it| it.contains("._native.native_decide.ax")),
-                "{line}"
-            );
-            assert_eq!(others.is_empty(), trust == "kernel", "{line}");
-        }
+    /// The record that Lean prints is the one that `results` reads, and it cannot claim too much.
+    fn records_the_axioms(&self) {
+        let record = self.lake(&["env", "lean", "Theorems.lean"]).exits(0).stdout;
+        self.0.write("snapshots/lean.tsv", record);
+        self.0.run(&["verify", "--accept"]).exits(0);
+        self.0
+            .run(&["results"])
+            .exits(0)
+            .prints(&format!(
+                "Lean has accepted {} of these",
+                KINDS.len() + OURS.len()
+            ))
+            .prints("`Theorems.Kotzig.WinningWays.steps_1_2`, by the kernel alone.")
+            .prints("`Theorems.Kotzig.TanWard.steps_3_5`, by `native_decide`.");
+        let boast = |text: &str| {
+            text.replace("\"native_decide\"", "\"kernel\"")
+                + "axiom ours : False\n#record \"\" \"native_decide\" ours"
+        };
+        self.after("Theorems", boast)
+            .exits(1)
+            .prints("steps_3_5 is not by kernel")
+            .prints("ours is not by native_decide");
     }
 
     fn refuses_altered_statements(&self) {
@@ -207,6 +215,7 @@ impl Built {
             ("Kotzig/WinningWays/Steps_1_2", "7]", "7, 50]", "is false"),
             ("Kotzig/TanWard/Steps_3_5", "17]", "19]", "is false"),
             ("Octal/Kayles", " 71", " 72", "is false"),
+            ("Periods", "saltus", "period", "mismatch"),
             ("Wythoff/Wythoff", "5 2", "5 3", "is false"),
         ];
         for (file, from, to, message) in altered {
@@ -221,8 +230,9 @@ impl Built {
             "KotzigNormal_3_5",
             "KotzigNormal_back3_2",
             "Octal_077_Grundy",
+            "Octal_028_Grundy",
         ];
-        for (file, bits) in files.into_iter().zip([3, 1, 1, 1]) {
+        for (file, bits) in files.into_iter().zip([3, 1, 1, 1, 1]) {
             // The last number is a value of the window, or what some states of an automaton say.
             let flip = |text: &str| {
                 let end = text.rfind("\n\"").unwrap();
@@ -299,15 +309,14 @@ fn lean_accepts_each_kind_of_export_and_refuses_what_is_wrong() {
             fs::read(repository().join(Path::new(&name))).unwrap(),
         );
     }
-    project.write("conjectures/theorem.toml", AWKWARD);
-    project
-        .run(&["lean", "--out", "out"])
-        .exits(0)
-        .prints("15 theorems");
+    for (name, text) in OURS {
+        project.write(&format!("conjectures/{name}.toml"), text);
+    }
+    project.run(&["lean", "--out", "out"]).exits(0);
     let built = Built(project);
     let build = built.lake(&["build"]).exits(0);
     assert!(!build.stdout.contains("warning"), "{}", build.stdout);
-    built.uses_the_announced_axioms(&build);
+    built.records_the_axioms();
     built.refuses_altered_statements();
     built.refuses_damaged_certificates();
     built.agrees_with_the_reference_solver();

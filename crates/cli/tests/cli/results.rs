@@ -16,6 +16,36 @@ fn the_page_of_results_is_current() {
 }
 
 #[test]
+fn a_theorem_in_lean_is_named_until_its_file_changes() {
+    let project = Project::new();
+    let file = "game = 'Γ(1, 2; n)'\nclaim = 'P <=> n in {1, 3, 7}'\nprove = 'n'\nrange.n = '1..9'";
+    project.write("conjectures/a.toml", file);
+    project.run(&["verify", "--accept"]).exits(0);
+    project.run(&["lean", "--out", "out"]).exits(0);
+    let root = project.read("out/Theorems.lean");
+    let label = root.split('"').nth(1).unwrap().replace(r"\t", "\t");
+    project.write(
+        "snapshots/lean.tsv",
+        format!("{label}\tkernel\tTheorems.a\r\n"),
+    );
+    project
+        .run(&["results"])
+        .exits(0)
+        .prints("accepted 1 of these as theorems. By `#print axioms`, 1 rest on its kernel alone, and 0")
+        .prints("In Lean: `Theorems.a`, by the kernel alone.");
+
+    project.write("conjectures/a.toml", file.replace("<=>", "=>"));
+    project.run(&["verify", "--accept"]).exits(0);
+    assert!(!project.run(&["results"]).exits(0).stdout.contains("Lean"));
+
+    project.write(
+        "snapshots/lean.tsv",
+        "\nTheorems.lean:2:0: error: unknown module",
+    );
+    project.run(&["results"]).exits(2).notes("lean.tsv: line 2");
+}
+
+#[test]
 fn each_verdict_comes_with_what_it_covers() {
     let project = Project::new();
     project

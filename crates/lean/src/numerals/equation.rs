@@ -8,6 +8,7 @@ use modnim_checker::claim::{Formula, Move, Position, Question, Rule, Solution, T
 
 use super::Sentences;
 use super::modular::is_modular;
+use super::repeat::Repeating;
 use super::rules::{arguments, pattern};
 use crate::kotzig;
 use crate::names::identifier;
@@ -79,11 +80,20 @@ impl<'a> Sentences<'a, '_> {
         if solution.question == Question::Grundy {
             names.push(Solution::VALUE.into());
         }
+        let answer = relation("answer", names, &solution.candidate)?;
+        self.repeating
+            .extend(solution.repeat.iter().map(|repeat| Repeating {
+                rule,
+                question: solution.question,
+                repeat,
+                domain: domain.clone(),
+                answer: answer.clone(),
+            }));
         Ok(Candidate {
             solution,
             rule,
             domain,
-            answer: relation("answer", names, &solution.candidate)?,
+            answer,
         })
     }
 
@@ -256,7 +266,12 @@ impl<'a> Sentences<'a, '_> {
     }
 
     /// `Member relation` of a position's arguments, and then of the variable `value`.
-    fn belongs(&mut self, relation: &str, at: &Position, value: Option<&str>) -> Result<String> {
+    pub fn belongs(
+        &mut self,
+        relation: &str,
+        at: &Position,
+        value: Option<&str>,
+    ) -> Result<String> {
         let terms = Vec::from_iter(at.arguments.iter().cloned().chain(value.map(Term::var)));
         Ok(format!(
             "(.member {relation} {})",

@@ -3,6 +3,7 @@
 
 mod equation;
 mod modular;
+mod repeat;
 mod rules;
 
 use modnim_checker::claim::{
@@ -29,6 +30,7 @@ struct Sentences<'a, 'b> {
     aliases: Vec<(String, String)>,
     /// The lemma that solves each rule and question.
     solved: Vec<(&'a str, Question, String)>,
+    repeating: Vec<repeat::Repeating<'a>>,
     /// Whether the text is part of the theorem, and not only of its proof.
     stating: bool,
 }
@@ -47,6 +49,7 @@ pub fn statement(
         scope: Vec::new(),
         aliases: Vec::new(),
         solved: Vec::new(),
+        repeating: Vec::new(),
         stating: true,
     };
     sentences.define_rules()?;
@@ -272,9 +275,9 @@ impl Speaker for Sentences<'_, '_> {
                     proof,
                 ));
             }
-            Term::Period(_) | Term::Preperiod(_) | Term::Saltus(_) => {
-                return unsupported("the period of a rule, or one that depends on a parameter");
-            }
+            Term::Period(sequence) => return self.repetition("period", sequence),
+            Term::Preperiod(sequence) => return self.repetition("preperiod", sequence),
+            Term::Saltus(sequence) => return self.repetition("saltus", sequence),
             _ => return unsupported("digits in other numerals than those of the proof"),
         };
         let arguments = arguments.into_iter().map(|term| self.term(term));

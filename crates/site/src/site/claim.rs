@@ -206,6 +206,13 @@ impl<'a> Claim<'a> {
             }
             h2 { "Check it yourself" }
             pre { "modnim verify " (quoted(self.file)) }
+            @if self.standing() == Standing::Proved {
+                p {
+                    "Lean 4 can check the proof without modnim. This writes the statement and its proof as a \
+                     Lean theorem, or says which argument the library lacks:"
+                }
+                pre { "modnim lean " (quoted(self.file)) " --out proofs\ncd proofs && lake build" }
+            }
         }
     }
 
