@@ -39,15 +39,34 @@ fn lap(guard: Value, backward: Value, forward: Value) -> Value {
     json!({"guard": guard, "starts": [0, 0, 0], "backward": backward, "forward": forward})
 }
 
-/// For each search of the checker, a certificate that makes it huge.
-fn endless() -> [(&'static str, String); 5] {
-    let (silent, all) = (|| shuffler(1, &["???"]), || shuffler(1, &["1"]));
-    // State 0 is cut off from the others, so that only check 2 meets them.
-    let mut apart = shuffler(200, &["???", "000", "111"]);
+/// State 0 is cut off from the others, so that only check 2 meets them.
+fn apart(states: usize) -> Value {
+    let mut apart = shuffler(states, &["???", "000", "111"]);
     for state in apart["next"].as_array_mut().unwrap() {
         *state = state.as_u64().unwrap().max(1).into();
     }
     (apart["next"][0], apart["next"][1]) = (0.into(), 0.into());
+    apart
+}
+
+/// A path of free cells with a dead end at each visited one. No state has a second way in, and the
+/// dead ends all wait until the path has been followed.
+fn comb(teeth: i64) -> Value {
+    let tooth = |i| {
+        [
+            2 * i + 1,
+            if i + 1 < teeth { 2 * i + 2 } else { -1 },
+            -1,
+            -1,
+        ]
+    };
+    let next = Vec::from_iter((0..teeth).flat_map(tooth));
+    json!({"next": next, "says": vec!["???"; 2 * teeth as usize]})
+}
+
+/// For each search of the checker, a certificate that makes it huge.
+fn endless() -> [(&'static str, String); 5] {
+    let (silent, all) = (|| shuffler(1, &["???"]), || shuffler(1, &["1"]));
     let over = |guard, states| {
         let last = lap(all(), silent(), shuffler(states, &["???"]));
         json!({"laps": [lap(guard, silent(), silent()), last]})
@@ -58,13 +77,16 @@ fn endless() -> [(&'static str, String); 5] {
         ("nodes", over(guard(3000), 3001)),
         ("few nodes", over(guard(100), 1)),
         ("many nodes", over(guard(100), 101)),
-        ("forward", json!({"laps": [lap(all(), apart, silent())]})),
+        (
+            "forward",
+            json!({"laps": [lap(all(), apart(200), silent())]}),
+        ),
     ]
     .map(|(name, proof)| (name, certificate(proof)))
 }
 
 /// Texts that take the most memory for their length, and one that fills a table.
-fn bulky() -> [(&'static str, String); 9] {
+fn bulky() -> [(&'static str, String); 10] {
     // Just past a power of two, a vector has the most room to spare.
     let many = |item: &str| vec![item; (1 << 16) + 1].join(",");
     let words = |next: &str, says: &str| {
@@ -88,7 +110,9 @@ fn bulky() -> [(&'static str, String); 9] {
     );
     let games = statement(r#"{"kind":"open"}"#).replace(r#""games":1"#, r#""games":400"#)
         + &"\n{\"question\":\"normal\",\"steps\":[1],\"proof\":\"none\"}".repeat(400);
+    let waiting = lap(shuffler(1, &["1"]), apart(3000), comb(2000));
     [
+        ("comb", certificate(json!({"laps": [waiting]}))),
         ("games", games),
         ("next", words(&many("0"), r#""?""#)),
         ("says", words("0,0", &many(r#""""#))),

@@ -10,7 +10,7 @@ use crate::error::{Result, require};
 /// The most cells that a game's steps may span, and so the most marks that a state says.
 pub const MAX_SPAN: usize = 15;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Letter {
     Visited,
     Free,

@@ -10,6 +10,10 @@
 //! other marks are `?`. A block depends on few others, and the same marks come up again and again, so
 //! each is worked out once.
 
+use std::hash::Hash;
+
+use foldhash::HashMap;
+
 use super::automaton::Letter::{Free, Visited};
 use super::automaton::{Automaton, LETTERS, Letter, MAX_SPAN, State};
 use super::explore::{Knowledge, Known, explore};
@@ -75,8 +79,8 @@ pub fn check(
             rule: rules.question.table(),
             recipes: blocks,
             marks: Found::default(),
-            asked: Found::default(),
-            answers: Vec::new(),
+            lists: Found::default(),
+            answers: HashMap::default(),
         },
     };
     let mut items = Vec::new();
@@ -88,7 +92,8 @@ pub fn check(
                     1 => Mark::ILLEGAL,
                     _ => next.says(next.repeat(q, Free, c))[usize::from(d) - 2],
                 });
-            items.push(play.blocks.number(&Vec::from_iter(marks), &mut budget)?);
+            let packed = Mark::pack(&Vec::from_iter(marks));
+            items.push(number(&mut play.blocks.marks, packed, &mut budget)?);
         }
     }
     explore(backward, 0, Known { support: 0, items }, &mut play, budget)
@@ -213,22 +218,13 @@ struct Blocks {
     recipes: Vec<[Recipe; 2]>,
     /// The marks of blocks, packed, by number.
     marks: Found<Vec<u8>>,
-    /// Each recipe that has been followed, with the blocks that it read; and the block that it gave.
-    asked: Found<Vec<u32>>,
-    answers: Vec<u32>,
+    /// The lists of blocks that landings have read, by number.
+    lists: Found<Vec<u32>>,
+    /// The block that a recipe gave, by the recipe and the block or list that it read.
+    answers: HashMap<(State, u8, Letter, u32), u32>,
 }
 
 impl Blocks {
-    fn number(&mut self, marks: &[Mark], budget: &mut Budget) -> Result<u32> {
-        let (count, packed) = (self.marks.len(), Mark::pack(marks));
-        let bytes = packed.capacity() + 24;
-        let number = insert(&mut self.marks, packed, budget)?;
-        if number == count {
-            budget.take(bytes)?;
-        }
-        u32::try_from(number).map_err(|_| CheckError::OutOfMemory)
-    }
-
     /// The block (r, d) of a y, where `old` are the blocks of y that have the state r·a.
     fn after(
         &mut self,
@@ -239,19 +235,32 @@ impl Blocks {
         budget: &mut Budget,
     ) -> Result<u32> {
         let recipe = &self.recipes[r as usize * self.ahead + d - 1][a as usize];
-        let mut key = Vec::with_capacity(recipe.reads.len() + 2);
-        key.extend([r, 2 * d as u32 + a as u32]);
-        key.extend(recipe.reads.iter().map(|&(d, _)| old[usize::from(d) - 1]));
-        if let Some(index) = self.asked.get_index_of(&key) {
-            return Ok(self.answers[index]);
+        let block = |&(d, _): &(u8, usize)| old[usize::from(d) - 1];
+        let read = match &recipe.reads[..] {
+            [] => 0,
+            [one] => block(one),
+            many => number(&mut self.lists, many.iter().map(block).collect(), budget)?,
+        };
+        let key = (r, d as u8, a, read);
+        if let Some(&answer) = self.answers.get(&key) {
+            return Ok(answer);
         }
+        let marks = self.follow(recipe, d, a, old);
+        let answer = number(&mut self.marks, Mark::pack(&marks), budget)?;
+        if self.answers.len() == self.answers.capacity() {
+            // The table doubles, and a slot takes 17 bytes.
+            budget.take_each(2 * (self.answers.len() + 4), 20)?;
+        }
+        self.answers.insert(key, answer);
+        Ok(answer)
+    }
+
+    /// The marks that the `recipe` for d and a gives.
+    fn follow(&self, recipe: &Recipe, d: usize, a: Letter, old: &[u32]) -> Vec<Mark> {
         let mut known = Vec::new();
-        for (&number, &(_, length)) in key[2..].iter().zip(&recipe.reads) {
-            let pairs = Vec::from_iter(
-                self.marks[number as usize]
-                    .iter()
-                    .map(|&byte| Mark::unpack(byte)),
-            );
+        for &(d, length) in &recipe.reads {
+            let packed = &self.marks[old[usize::from(d) - 1] as usize];
+            let pairs = Vec::from_iter(packed.iter().map(|&byte| Mark::unpack(byte)));
             known.extend_from_slice(&pairs.as_flattened()[..length]);
         }
         let mark = |&place: &u32| known[place as usize];
@@ -268,17 +277,26 @@ impl Blocks {
                 self.rule[Mark::set(jumps)]
             }
         };
-        let marks = match (d, a) {
+        match (d, a) {
             (1, Visited) => vec![Mark::ILLEGAL; recipe.counts.len()],
             (1, Free) => recipe.counts.iter().map(landing).collect(),
             _ => recipe.places.iter().map(mark).collect(),
-        };
-        let number = self.number(&marks, budget)?;
-        budget.take(size_of_val(&key[..]) + 40)?;
-        insert(&mut self.asked, key, budget)?;
-        self.answers.push(number);
-        Ok(number)
+        }
     }
+}
+
+/// The number of `list` among those `found`, to which it is added if it is new.
+fn number<T: Hash + Eq>(
+    found: &mut Found<Vec<T>>,
+    list: Vec<T>,
+    budget: &mut Budget,
+) -> Result<u32> {
+    let (count, bytes) = (found.len(), list.capacity() * size_of::<T>() + 24);
+    let number = insert(found, list, budget)?;
+    if number == count {
+        budget.take(bytes)?;
+    }
+    u32::try_from(number).map_err(|_| CheckError::OutOfMemory)
 }
 
 struct Play<'a> {

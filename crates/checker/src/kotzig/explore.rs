@@ -14,6 +14,13 @@ pub struct Known<T> {
     pub items: Vec<T>,
 }
 
+impl<T> Known<T> {
+    /// A bound on its memory, as an item of a vector that doubles.
+    fn bytes(&self) -> usize {
+        self.items.capacity() * size_of::<T>() + 4 * size_of::<Self>()
+    }
+}
+
 /// The part of a check that is its own.
 pub trait Knowledge<T> {
     /// Tests what `state` claims of a word against what is `known` of it.
@@ -37,20 +44,40 @@ pub fn explore<T: Copy + Hash + Eq>(
     knowledge: &mut impl Knowledge<T>,
     mut budget: Budget,
 ) -> Result<()> {
+    // Every cycle has a state with a second way in, so only those states' pairs need be remembered.
+    budget.take(claimant.dead() as usize + 1)?;
+    let mut ways_in = vec![0u8; claimant.dead() as usize + 1];
+    let arrows = (0..claimant.dead()).flat_map(|from| LETTERS.map(|a| claimant.next(from, a)));
+    for to in arrows.chain([state]) {
+        ways_in[to as usize] = ways_in[to as usize].saturating_add(1);
+    }
+
     let mut pairs = Pairs::new();
     pairs.add(state, &known, &mut budget)?;
-    let mut done = 0;
-    while let Some((state, known)) = pairs.get(done) {
+    let mut remembered = 0..;
+    // The other pairs that are still to be tested, their bytes, and the bytes taken for them.
+    let (mut passing, mut bytes, mut room) = (Vec::new(), 0, 0);
+    while let Some((state, known)) = passing.pop().or_else(|| pairs.get(remembered.next()?)) {
         budget.poll()?;
+        bytes -= known.bytes().min(bytes);
         knowledge.test(state, &known)?;
         for letter in LETTERS {
             let state = claimant.next(state, letter);
-            if state != claimant.dead() {
-                let known = knowledge.advance(&known, letter, &mut budget)?;
+            if state == claimant.dead() {
+                continue;
+            }
+            let known = knowledge.advance(&known, letter, &mut budget)?;
+            if ways_in[state as usize] > 1 {
                 pairs.add(state, &known, &mut budget)?;
+            } else {
+                bytes += known.bytes();
+                if bytes > room {
+                    budget.take(bytes - room)?;
+                    room = bytes;
+                }
+                passing.push((state, known));
             }
         }
-        done += 1;
     }
     Ok(())
 }

@@ -58,9 +58,10 @@ impl Knowledge<u16> for Mirror<'_> {
 
     fn advance(&mut self, w: &Known<u16>, a: Letter, budget: &mut Budget) -> Result<Known<u16>> {
         let (shift, _) = self.supports.shift(w.support, a, budget)?;
+        let old = &w.items[..];
         Ok(Known {
             support: shift.support,
-            items: shift.places.iter().map(|&i| w.items[i as usize]).collect(),
+            items: shift.places.iter().map(move |&i| old[i as usize]).collect(),
         })
     }
 }
