@@ -4,13 +4,12 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use foldhash::HashMap;
-use modnim_prover::{FixedSteps, Unproved, reduce};
+use modnim_prover::{FixedSteps, Prover, Unproved, reduce};
 use modnim_solver::{Answer, Budget, Kotzig, Position, Question, Undecided};
 
 use crate::lock;
 use crate::proofs::Proofs;
 
-#[derive(Default)]
 pub(crate) struct Automata {
     pub(crate) proofs: Proofs,
     /// The time spent searching games that an automaton could have answered. `None` where the
@@ -19,6 +18,18 @@ pub(crate) struct Automata {
 }
 
 impl Automata {
+    /// A run that has a time-out may spend it on steps that are not known to be within reach.
+    pub(crate) fn new(run: &Budget) -> Self {
+        let mut proofs = Proofs::default();
+        if run.has_deadline() {
+            proofs.prover = Prover::for_any_steps();
+        }
+        Automata {
+            proofs,
+            searched: Mutex::default(),
+        }
+    }
+
     /// The answer, if an automaton that has been built gives it.
     pub(crate) fn read(&self, position: &Position, question: Question) -> Option<Answer> {
         let Position::Kotzig(game) = position else {

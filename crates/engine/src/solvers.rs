@@ -49,8 +49,8 @@ impl Solvers {
         Ok(Solvers {
             store: store.transpose().map_err(Failure::of)?,
             memory: options.budget.memory_left(),
+            automata: Automata::new(&options.budget),
             options,
-            automata: Automata::default(),
             store_failure: OnceLock::new(),
             recalled: AtomicU64::new(0),
             stored: AtomicU64::new(0),

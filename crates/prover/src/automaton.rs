@@ -8,6 +8,8 @@ use foldhash::quality::FixedState;
 use modnim_solver::{Budget, Reservation, Undecided};
 
 use crate::marks::{Marks, UNKNOWN};
+use crate::partition::equivalent_states;
+use crate::stop::Stop;
 
 /// The number of a state.
 pub type State = u32;
@@ -57,33 +59,17 @@ impl Automaton {
         Ok(self.minimal_from(&[0], budget)?.0)
     }
 
-    /// Merges the states that no word tells apart, by Moore's refinement, and keeps those that
-    /// `starts` reach. Also gives what became of `starts`.
+    /// Merges the states that no word tells apart, and keeps those that `starts` reach. Also gives
+    /// what became of `starts`.
     pub fn minimal_from(
         &self,
         starts: &[State],
         budget: &Budget,
     ) -> Result<(Self, Vec<State>), Undecided> {
-        let _held = budget.reserve(self.len() * 64)?;
+        let _held = budget.reserve(self.len() * 128)?;
         let dead = self.len();
         let row = |state: State| dead.min(state as usize);
-        let states = || (0..=dead).map(|state| state as State);
-        let mut blocks: Vec<u32> = states().map(|state| self.say(state).into()).collect();
-        let mut numbers = HashMap::default();
-        loop {
-            budget.check()?;
-            let count = numbers.len();
-            numbers.clear();
-            let refine = |state| {
-                let after = LETTERS.map(|letter| blocks[row(self.step(state, letter))]);
-                let fresh = numbers.len() as u32;
-                *numbers.entry((blocks[row(state)], after)).or_insert(fresh)
-            };
-            blocks = states().map(refine).collect();
-            if numbers.len() == count {
-                break;
-            }
-        }
+        let blocks = equivalent_states(&self.next, &self.says, budget)?;
 
         let mut kept = Numbering::default();
         let mut members = Vec::new();
@@ -162,14 +148,14 @@ impl<T: Hash> Vector<T> {
     }
 }
 
-/// The automaton of all the vectors that `step` leads to from `start`; `None` is the dead state.
-/// Only the vectors that are still to be followed are kept whole.
+/// The smallest automaton for all the vectors that `step` leads to from `start`; `None` is the dead
+/// state. Only the vectors that are still to be followed are kept whole.
 pub fn determinise<T: Hash>(
     start: Vector<T>,
     mut step: impl FnMut(&Vector<T>, usize) -> Option<Vector<T>>,
     says: impl Fn(&Vector<T>) -> Marks,
     budget: &Budget,
-) -> Result<Automaton, Undecided> {
+) -> Result<Automaton, Stop> {
     let mut held = Meter::new(budget)?;
     let mut automaton = Automaton::default();
     let mut states = Numbering::default();
@@ -177,7 +163,8 @@ pub fn determinise<T: Hash>(
     let mut waiting_bytes = start.bytes();
     let mut waiting = VecDeque::from([start]);
     while let Some(vector) = waiting.pop_front() {
-        held.tick(waiting_bytes + states.keys.len() * 96)?;
+        let count = states.keys.len();
+        (held.tick(waiting_bytes + count * 96)).map_err(Stop::after(count))?;
         waiting_bytes -= vector.bytes();
         automaton.says.push(says(&vector));
         automaton.next.push(LETTERS.map(|letter| {
@@ -193,7 +180,8 @@ pub fn determinise<T: Hash>(
             state
         }));
     }
-    Ok(automaton)
+    drop((states, held));
+    (automaton.minimal(budget)).map_err(Stop::after(automaton.len()))
 }
 
 /// Keeps a growing computation within its budget.

@@ -3,18 +3,40 @@
 use modnim_checker::CheckError;
 use modnim_solver::Undecided;
 
+const ASK: &str = "; to have this set tried, give a time-out such as `--timeout 30m`";
+
 /// Why a family, or a residue class of it, has no proof.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Unproved {
-    /// The family reduces to fixed steps, but the automata for them would be too large.
-    #[error("the steps come down to {}, which is too wide: {reach}", set(steps))]
+    /// The family reduces to fixed steps, but the prover does not take them on.
+    #[error(
+        "the steps come down to {}, which is too wide: {reach}{}",
+        set(steps),
+        if *needs_a_deadline { ASK } else { "" }
+    )]
     #[non_exhaustive]
     TooWide {
         /// The fixed steps.
         steps: Vec<i64>,
         /// How far the prover goes for this kind of game.
         reach: &'static str,
+        /// Whether [`Prover::for_any_steps`](crate::Prover::for_any_steps) would try them.
+        needs_a_deadline: bool,
+    },
+    /// The time or memory ran out on steps that the prover is not known to settle.
+    #[error(
+        "the steps come down to {}, and the proof stopped {place}: {why}",
+        set(steps)
+    )]
+    #[non_exhaustive]
+    Stopped {
+        /// The fixed steps.
+        steps: Vec<i64>,
+        /// How far the work had got, such as "in lap 3, at 5000 states".
+        place: String,
+        /// The limit.
+        why: Undecided,
     },
     /// No multiplier and divisor give what a proof needs.
     #[error("{reason}")]

@@ -5,12 +5,25 @@ use std::time::Duration;
 use modnim_solver::{Convention, Question};
 
 use crate::Unproved;
+use crate::marks::{self, Marks};
 
 /// The largest size of a step that [`FixedSteps`] can hold.
 const LARGEST: i64 = 15;
+/// The most steps, and the greatest distance between two, of a game that is proved by words.
+const MOST_BY_WORDS: (u32, u32) = (4, 8);
 
-/// A question about the games Γ(steps; n) for all n, with small fixed steps that are within the
-/// prover's reach. A set and its mirror image are the same `FixedSteps`.
+/// Which sets of steps the prover takes on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Reach {
+    /// Those that it is known to settle.
+    #[default]
+    Known,
+    /// All that its automata can hold, however long they may take.
+    Any,
+}
+
+/// A question about the games Γ(steps; n) for all n, with small fixed steps that the prover
+/// takes on. A set and its mirror image are the same `FixedSteps`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct FixedSteps {
     /// Bit `LARGEST + s` is set for each step s.
@@ -20,21 +33,34 @@ pub struct FixedSteps {
 
 impl FixedSteps {
     /// The set of the non-zero `steps` or its mirror image, with the sign that gives it.
-    pub(crate) fn new(steps: &[i64], question: Question) -> Result<(Self, i64), Unproved> {
-        Self::within_reach(steps, question).ok_or_else(|| {
-            let backward = steps.iter().all(|&step| step <= 0);
-            let sign = if backward { -1 } else { 1 };
-            let mut steps: Vec<i64> = steps.iter().map(|s| s.saturating_mul(sign)).collect();
-            steps.retain(|&step| step != 0);
-            steps.sort_unstable();
-            steps.dedup();
-            let reach = reach(question, steps.first().is_some_and(|&step| step < 0));
-            Unproved::TooWide { steps, reach }
+    pub(crate) fn new(
+        steps: &[i64],
+        question: Question,
+        reach: Reach,
+    ) -> Result<(Self, i64), Unproved> {
+        let possible = Self::oriented(steps, question).filter(|(fixed, _)| fixed.fits());
+        if let Some(found) = possible.filter(|(fixed, _)| reach == Reach::Any || fixed.is_known()) {
+            return Ok(found);
+        }
+        let steps = as_shown(steps);
+        let both_ways = steps.first().is_some_and(|&step| step < 0);
+        let reach = match possible {
+            Some(_) => known(question, both_ways),
+            None => at_most(question, both_ways),
+        };
+        Err(Unproved::TooWide {
+            steps,
+            reach,
+            needs_a_deadline: possible.is_some(),
         })
     }
 
-    /// As [`FixedSteps::new`], without the reason.
+    /// As [`FixedSteps::new`] for the sets that are known, without the reason.
     pub(crate) fn within_reach(steps: &[i64], question: Question) -> Option<(Self, i64)> {
+        Self::oriented(steps, question).filter(|(fixed, _)| fixed.is_known())
+    }
+
+    fn oriented(steps: &[i64], question: Question) -> Option<(Self, i64)> {
         let mut members = 0u32;
         for &step in steps.iter().filter(|&&step| step != 0) {
             if !(-LARGEST..=LARGEST).contains(&step) {
@@ -52,8 +78,22 @@ impl FixedSteps {
             (false, false) => (given.reach(), given.members) <= (mirror.reach(), mirror.members),
             (in_laps, _) => in_laps,
         };
-        let (fixed, sign) = if keep { (given, 1) } else { (mirror, -1) };
-        fixed.estimate().map(|_| (fixed, sign))
+        Some(if keep { (given, 1) } else { (mirror, -1) })
+    }
+
+    /// Whether the prover is known to settle the set.
+    pub(crate) fn is_known(&self) -> bool {
+        self.estimate().is_some()
+    }
+
+    /// Whether the prover's automata can hold the set.
+    fn fits(&self) -> bool {
+        let (forward, back) = self.reach();
+        if self.runs_in_laps() {
+            forward as usize * marks::bits(self.question) <= Marks::BITS as usize
+        } else {
+            self.members.count_ones() <= MOST_BY_WORDS.0 && forward + back <= MOST_BY_WORDS.1
+        }
     }
 
     /// The steps, in increasing order.
@@ -88,7 +128,7 @@ impl FixedSteps {
         self.estimate().unwrap_or(Duration::MAX)
     }
 
-    /// The table of what is within reach. `docs/proofs.md` has the measured figures.
+    /// The table of the sets that are known. `docs/proofs.md` has the measured figures.
     fn estimate(&self) -> Option<Duration> {
         let (forward, back) = self.reach();
         let normal = self.question == Question::Outcome(Convention::Normal);
@@ -102,7 +142,12 @@ impl FixedSteps {
             (2, 6, 0) if outcome => 10_000,
             (3, 4, 0) if normal => 20_000,
             (2, 5, 0) => 20_000,
-            (2, 7, 0) if normal && self.steps() == [4, 7] => 120_000,
+            (2, 6, 1) if normal => 40_000,
+            (2, 7, 0) if normal => match self.steps()[0] {
+                3..=5 => 30_000,
+                1 | 2 => 120_000,
+                _ => return None,
+            },
             (_, _, 0) => return None,
             (2, 2, 3) if normal => 500,
             _ if forward + back <= 3 => 10,
@@ -113,8 +158,31 @@ impl FixedSteps {
     }
 }
 
+/// The non-zero `steps` in increasing order, turned round if they all go back.
+pub fn as_shown(steps: &[i64]) -> Vec<i64> {
+    let backward = steps.iter().all(|&step| step <= 0);
+    let sign = if backward { -1 } else { 1 };
+    let mut steps: Vec<i64> = steps.iter().map(|s| s.saturating_mul(sign)).collect();
+    steps.retain(|&step| step != 0);
+    steps.sort_unstable();
+    steps.dedup();
+    steps
+}
+
+/// What [`FixedSteps::fits`] admits, in words.
+fn at_most(question: Question, both_ways: bool) -> &'static str {
+    match (question, both_ways) {
+        (Question::Grundy, false) => "for Grundy values the prover can try steps up to 5",
+        (_, false) => "the prover can try steps up to 8",
+        (Question::Grundy, true) => {
+            "for Grundy values the prover can try {1, −k} up to k = 5, and other sets of up to four steps at most 8 apart"
+        }
+        (_, true) => "the prover can try {1, −k} up to k = 8, and up to four steps at most 8 apart",
+    }
+}
+
 /// What [`FixedSteps::estimate`] admits, in words.
-fn reach(question: Question, both_ways: bool) -> &'static str {
+fn known(question: Question, both_ways: bool) -> &'static str {
     match (question, both_ways) {
         (Question::Grundy, false) => {
             "Grundy values are proved for two steps up to 5 and for {1, 2, 3}"
@@ -123,10 +191,10 @@ fn reach(question: Question, both_ways: bool) -> &'static str {
             "Grundy values are proved for steps at most 3 apart and for {1, −k} up to k = 5"
         }
         (_, false) => {
-            "outcomes are proved for two steps up to 6 and for {1, 2, 3}; in normal play also for {4, 7} and three steps up to 4"
+            "outcomes are proved for two steps up to 6 and for {1, 2, 3}; in normal play also for {k, 7} up to k = 5 and three steps up to 4"
         }
         (_, true) => {
-            "outcomes are proved for steps at most 4 apart and for {1, −k} up to k = 5; in normal play also for {2, −3}"
+            "outcomes are proved for steps at most 4 apart and for {1, −k} up to k = 5; in normal play also for {1, −6} and {2, −3}"
         }
     }
 }

@@ -28,8 +28,10 @@ mod laps;
 mod marks;
 pub mod numerals;
 mod opening;
+mod partition;
 mod prover;
 mod same;
+mod stop;
 pub mod windows;
 mod words;
 

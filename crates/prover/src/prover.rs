@@ -12,7 +12,9 @@ use crate::certificate::{self, Class, Heading, Reduction};
 use crate::checking::within;
 use crate::concrete::{Effort, cheapest};
 use crate::family::{self, Divided, constant};
+use crate::fixed::{Reach, as_shown};
 use crate::laps::{self, OneWay};
+use crate::stop::Stop;
 use crate::words::{self, TwoWay};
 use crate::{FixedSteps, Unproved, opening, same};
 
@@ -37,6 +39,7 @@ pub struct Proof {
 #[derive(Default)]
 pub struct Prover {
     checker: Checker,
+    reach: Reach,
     games: RwLock<HashMap<FixedSteps, Arc<Slot>>>,
 }
 
@@ -53,6 +56,15 @@ struct Solved {
 }
 
 impl Prover {
+    /// A prover that also tries the steps that it is not known to settle, which the default one
+    /// refuses at once. It may never finish, so give it a budget with a deadline.
+    pub fn for_any_steps() -> Self {
+        Prover {
+            reach: Reach::Any,
+            ..Prover::default()
+        }
+    }
+
     /// Settles `subject` for every value of the parameter from `from` up, or for the residue
     /// classes that are within reach if there are any.
     pub fn prove(
@@ -91,7 +103,9 @@ impl Prover {
                 for residue in 0..modulus {
                     let class = Divided::new(families[0], modulus, residue)?;
                     classes.push(match self.settle(&class, question, budget) {
-                        Err(why @ Unproved::Undecided(_)) => return Err(why),
+                        Err(why @ (Unproved::Undecided(_) | Unproved::Stopped { .. })) => {
+                            return Err(why);
+                        }
                         settled => settled.map(|(line, reduction)| Class::Game {
                             game: games.of(line) as usize,
                             reduction,
@@ -155,11 +169,19 @@ impl Prover {
                 return Ok((line.into(), class.reduction(images)?));
             } else if let Some((_, small)) = cheapest(&steps, size, question, Effort::CHEAP) {
                 images = small.to_vec();
+            } else if FixedSteps::within_reach(&images, question).is_none() {
+                // One game is not worth an attempt that may take the time of all the other classes.
+                let reach = "on a board of one size, only the sets that are known to be within reach are tried";
+                return Err(Unproved::TooWide {
+                    steps: as_shown(&images),
+                    reach,
+                    needs_a_deadline: false,
+                });
             }
         }
         // A family with no fixed steps at all is told so, however wide the candidate is.
         let images = class.reduction(images)?.images;
-        let (fixed, sign) = FixedSteps::new(&images, question)?;
+        let (fixed, sign) = FixedSteps::new(&images, question, self.reach)?;
         let reduction = class.reduction(images.iter().map(|image| sign * image).collect())?;
         Ok((self.solve(&fixed, budget)?.line, reduction))
     }
@@ -180,8 +202,11 @@ impl Prover {
         if let Some(solved) = slot.solved.get() {
             return Ok(solved.clone());
         }
-        let line = build(fixed, budget)?;
-        let theorem = self.check(&classification(fixed, &line), budget)?;
+        let line = build(fixed, budget).map_err(|stop| stopped(fixed, stop.why, stop.place()))?;
+        let theorem = match self.check(&classification(fixed, &line), budget) {
+            Err(Unproved::Undecided(why)) => Err(stopped(fixed, why, "in the checker".to_owned())),
+            verdict => verdict,
+        }?;
         let line = line.into();
         Ok(slot.solved.get_or_init(|| Solved { line, theorem }).clone())
     }
@@ -197,15 +222,24 @@ impl Prover {
 }
 
 /// The line of a certificate that settles `fixed`.
-fn build(fixed: &FixedSteps, budget: &Budget) -> Result<String, Undecided> {
+fn build(fixed: &FixedSteps, budget: &Budget) -> Result<String, Stop> {
     let (question, steps) = (fixed.question, fixed.steps());
-    if fixed.runs_in_laps() {
+    Ok(if fixed.runs_in_laps() {
         let game = OneWay::new(question, &steps);
-        certificate::laps_game(&game, &laps::prove(&game, budget)?, budget)
+        certificate::laps_game(&game, &laps::prove(&game, budget)?, budget)?
     } else {
         let game = TwoWay { question, steps };
-        certificate::words_game(&game, &words::prove(&game, budget)?, budget)
+        certificate::words_game(&game, &words::prove(&game, budget)?, budget)?
+    })
+}
+
+/// A set that is known needs only higher limits. Of any other, the `place` shows how far off it is.
+fn stopped(fixed: &FixedSteps, why: Undecided, place: String) -> Unproved {
+    if fixed.is_known() || why == Undecided::Interrupted {
+        return why.into();
     }
+    let steps = fixed.steps();
+    Unproved::Stopped { steps, place, why }
 }
 
 /// The certificate for Γ(`fixed`; n) from n = 1, given its game's line.

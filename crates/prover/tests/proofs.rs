@@ -179,6 +179,81 @@ fn what_is_out_of_reach_is_refused_with_its_reason() {
 }
 
 #[test]
+fn steps_that_are_not_listed_are_tried_on_request() {
+    let budget = Budget::default();
+    let family = fixed(&[1, 2, 4]);
+    let listed = |family: &Family, question| {
+        let proof = Prover::default().prove(&subject(family, question), "n", 1, &budget);
+        proof.unwrap_err().to_string()
+    };
+    assert!(listed(&family, MISERE).ends_with("give a time-out such as `--timeout 30m`"));
+    let proof = Prover::for_any_steps().prove(&subject(&family, MISERE), "n", 1, &budget);
+    let theorem = proof.unwrap().theorem;
+    assert_eq!(gaps(&theorem, &family, MISERE, 30), 0);
+    assert!((1000..1100).all(|n| theorem.value(n).is_some()));
+
+    for (steps, question) in [
+        (&[1, 9][..], NORMAL),
+        (&[1, 6], GRUNDY),
+        (&[1, -9], MISERE),
+        (&[4, -5], NORMAL),
+        (&[-2, -1, 1, 2, 3], NORMAL),
+    ] {
+        let family = fixed(steps);
+        let proof = Prover::for_any_steps().prove(&subject(&family, question), "n", 1, &budget);
+        let refusal = proof.unwrap_err().to_string();
+        assert_eq!(refusal, listed(&family, question));
+        assert!(refusal.contains("can try") && !refusal.contains("time-out"));
+    }
+}
+
+#[test]
+fn an_attempt_that_stops_says_where() {
+    let attempt = |steps: &[i64], budget: Budget| {
+        let subject = Subject::Outcome(fixed(steps));
+        (Prover::for_any_steps().prove(&subject, "n", 1, &budget)).unwrap_err()
+    };
+    for (steps, lap) in [(&[1, 2, 3, 4][..], "in lap 2, at "), (&[3, -4], "at ")] {
+        let cramped = attempt(steps, Budget::with_memory(4 << 20));
+        let Unproved::Stopped { place, why, .. } = &cramped else {
+            panic!("{cramped}");
+        };
+        assert_eq!(*why, Undecided::Memory);
+        let states = place
+            .strip_prefix(lap)
+            .and_then(|it| it.strip_suffix(" states"));
+        assert!(states.expect(place).parse::<u32>().unwrap() > 1, "{place}");
+    }
+    let interrupted = Budget::default();
+    interrupted.interrupt();
+    assert_eq!(attempt(&[1, 8], interrupted), Undecided::Interrupted.into());
+}
+
+#[test]
+fn one_size_is_not_worth_an_attempt() {
+    let subject = Subject::Outcome(family(&[(0, 1), (0, 8)], (0, 1009)));
+    let proof = Prover::for_any_steps().prove(&subject, "t", 1, &Budget::default());
+    assert!(matches!(proof, Err(Unproved::TooWide { .. })));
+}
+
+#[test]
+fn every_first_move_is_settled_though_only_one_strategy_is_kept() {
+    for question in [NORMAL, MISERE] {
+        for family in pairs(5).chain([fixed(&[1, 2, 3])]) {
+            let proof = PROVER.prove(&subject(&family, question), "t", 1, &Budget::default());
+            let theorem = proof.unwrap().theorem;
+            for (n, index) in (17..2000).flat_map(|n| (0..family.steps.len()).map(move |i| (n, i)))
+            {
+                assert!(
+                    theorem.opening(n, index).is_some(),
+                    "{theorem}: {n}, {index}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
 fn a_huge_board_is_answered_from_a_known_theorem() {
     let (prover, size) = (Prover::default(), 1_000_000_000_003);
     let reduced = reduce(&Kotzig::new([14, -7], size).unwrap(), NORMAL).unwrap();

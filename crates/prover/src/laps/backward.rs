@@ -17,6 +17,7 @@ use crate::automaton::{
     Automaton, DEAD, FREE, LETTERS, Meter, Numbering, State, VISITED, Vector, determinise,
 };
 use crate::marks::{self, ILLEGAL, Marks, UNKNOWN};
+use crate::stop::Stop;
 
 /// The smallest automaton that reads a board backward and marks each entry that `guard` admits.
 pub fn play_lap(
@@ -24,11 +25,38 @@ pub fn play_lap(
     guard: &Guard,
     next: &Automaton,
     budget: &Budget,
-) -> Result<Automaton, Undecided> {
+) -> Result<Automaton, Stop> {
+    // The entries have few pairs in common, so each is played alone, and made small before the product.
+    let mut entries = Vec::new();
+    for (entry, &start) in guard.starts.iter().enumerate() {
+        let (guard, _) = guard.automaton.minimal_from(&[start], budget)?;
+        entries.push(play_entry(game, &guard, entry, next, budget)?);
+    }
+    let step = |now: &Vector<State>, letter| {
+        let items = zip(&entries, &now.items).map(|(entry, &state)| entry.step(state, letter));
+        let items = Vec::from_iter(items);
+        (items.iter().any(|&state| state != DEAD)).then_some(Vector { class: 0, items })
+    };
+    let says = |now: &Vector<State>| {
+        let marks = zip(&entries, &now.items).map(|(entry, &state)| entry.say(state));
+        marks.sum()
+    };
+    let items = vec![0; entries.len()];
+    determinise(Vector { class: 0, items }, step, says, budget)
+}
+
+/// The same for the one `entry`, from 0, on the boards that `guard` accepts.
+fn play_entry(
+    game: &OneWay,
+    guard: &Automaton,
+    entry: usize,
+    next: &Automaton,
+    budget: &Budget,
+) -> Result<Automaton, Stop> {
     let mut held = Meter::new(budget)?;
     let behind = Behind::new(game, next);
-    let blocks = reachable_pairs(game, guard, &behind, &mut held)?;
-    let layouts = Layouts::new(&guard.automaton, &blocks, budget)?;
+    let blocks = reachable_pairs(game, guard, entry, &behind, &mut held)?;
+    let layouts = Layouts::new(guard, &blocks, budget)?;
     let bits = game.bits();
     let rules: Vec<u8> = (0..1u32 << (bits * game.width()))
         .map(|cells| {
@@ -49,43 +77,39 @@ pub fn play_lap(
         let live = &layouts.live[class as usize];
         let mut items = Vec::with_capacity(layouts.lengths[class as usize]);
         for &state in live {
-            let after = guard.automaton.step(state, letter);
+            let after = guard.step(state, letter);
             let marks = &rest.items[layouts.offset(rest.class, after)?..];
-            let at = |place: u32| marks.get(place as usize).copied().unwrap_or(UNKNOWN);
+            let at = move |place: u32| marks.get(place as usize).copied().unwrap_or(UNKNOWN);
             let block = &blocks[state as usize];
+            let first = items.len();
             let pairs = zip(&block.passed[letter], &block.aims);
-            let joined = |(&passed, aims), landing: Marks| (at(passed) << bits | landing) & aims;
+            items.extend(pairs.map(|(&passed, aims)| (at(passed) << bits | ILLEGAL) & aims));
             if letter == VISITED {
-                items.extend(pairs.map(|pair| joined(pair, ILLEGAL)));
-            } else if game.retreats {
-                let landing = |runs: &Runs| {
-                    let runs = runs.iter().enumerate().rev();
-                    runs.fold(ILLEGAL, |back, (run, &place)| {
-                        let jump = marks::unpack(at(place), game.width() - 1 - run, bits);
-                        marks::rule(game.question, [back, jump])
-                    })
-                };
-                let pairs = pairs.zip(&block.runs);
-                items.extend(pairs.map(|(pair, runs)| joined(pair, landing(runs))));
-            } else {
-                let landing = |place| rules[usize::from(at(place))].into();
-                let pairs = pairs.zip(&block.landed);
-                items.extend(pairs.map(|(pair, &place)| joined(pair, landing(place))));
+                continue;
+            }
+            // A free cell is not illegal after all.
+            let items = &mut items[first..];
+            for &(pair, place) in &block.landed {
+                items[pair as usize] ^= ILLEGAL ^ Marks::from(rules[usize::from(at(place))]);
+            }
+            for (pair, runs) in &block.runs {
+                let runs = runs.iter().enumerate().rev();
+                let landing = runs.fold(ILLEGAL, |back, (run, &place)| {
+                    let jump = marks::unpack(at(place), game.width() - 1 - run, bits);
+                    marks::rule(game.question, [back, jump])
+                });
+                items[*pair as usize] ^= ILLEGAL ^ landing;
             }
         }
         (!live.is_empty()).then_some(Vector { class, items })
     };
 
-    // The pair of an entry is the first of its block.
-    let entries = |board: &Vector<Marks>| {
-        let mark = |(entry, &start)| {
-            let offset = layouts.offset(board.class, start)?;
-            Some(board.items[offset] & cell(entry, bits))
-        };
-        guard.starts.iter().enumerate().filter_map(mark).sum()
+    // The pair of the entry is the first of its block.
+    let says = |board: &Vector<Marks>| {
+        let offset = layouts.offset(board.class, 0);
+        offset.map_or(UNKNOWN, |offset| board.items[offset] & cell(entry, bits))
     };
-    let backward = determinise(Vector { class: 0, items }, step, entries, budget)?;
-    backward.minimal(budget)
+    determinise(Vector { class: 0, items }, step, says, budget)
 }
 
 /// The bits of the mark of the cell at `index`, from 0.
@@ -105,29 +129,24 @@ struct Block {
     aims: Vec<Marks>,
     /// After the token passes over a cell, by letter.
     passed: [Vec<u32>; 2],
-    /// After the token lands on a free cell, if it cannot step back.
-    landed: Vec<u32>,
+    /// The pairs at which the token can land, each with what comes after, if it cannot step back.
+    landed: Vec<(u32, u32)>,
     /// The same if it can.
-    runs: Vec<Runs>,
+    runs: Vec<(u32, Runs)>,
 }
 
 /// The pairs that a lap can come to, in one block for each guard state.
 fn reachable_pairs(
     game: &OneWay,
-    guard: &Guard,
+    guard: &Automaton,
+    entry: usize,
     behind: &Behind,
     held: &mut Meter,
 ) -> Result<Vec<Block>, Undecided> {
     let mut places: Vec<Numbering<State>> = Vec::new();
-    places.resize_with(guard.automaton.len(), Numbering::default);
+    places.resize_with(guard.len(), Numbering::default);
     let mut aims: Vec<Vec<Marks>> = vec![Vec::new(); places.len()];
-    let mut waiting = Vec::new();
-    for (entry, &start) in guard.starts.iter().enumerate() {
-        if start != DEAD {
-            places[start as usize].of(0);
-            waiting.push((start, 0, entry));
-        }
-    }
+    let mut waiting = vec![(0, 0, entry)];
     let mut count = 0;
     while let Some((state, left, aim)) = waiting.pop() {
         let Some(block) = places.get_mut(state as usize) else {
@@ -142,7 +161,7 @@ fn reachable_pairs(
         aims[place] |= cell(aim, game.bits());
         count += 1;
         held.tick(count * 64)?;
-        let read = |letter| guard.automaton.step(state, letter);
+        let read = |letter| guard.step(state, letter);
         if aim > 0 {
             let pass = |letter| (read(letter), behind.passed(left, letter), aim - 1);
             waiting.extend(LETTERS.map(pass));
@@ -157,7 +176,7 @@ fn reachable_pairs(
     let mut blocks = Vec::new();
     for ((here, aims), state) in zip(&places, aims).zip(0..) {
         let place = |letter, left| {
-            let there = places.get(guard.automaton.step(state, letter) as usize);
+            let there = places.get(guard.step(state, letter) as usize);
             there.and_then(|there| there.get(&left)).unwrap_or(0)
         };
         let mut block = Block {
@@ -165,15 +184,17 @@ fn reachable_pairs(
             aims,
             ..Block::default()
         };
-        for &left in &here.keys {
+        for (&left, pair) in zip(&here.keys, 0..) {
             for letter in LETTERS {
                 block.passed[letter].push(place(letter, behind.passed(left, letter)));
             }
             let runs = behind.landed(left).map(|left| place(FREE, left));
-            if game.retreats {
-                block.runs.push(runs.collect());
+            if block.aims[pair as usize] & cell(0, game.bits()) == 0 {
+                continue;
+            } else if game.retreats {
+                block.runs.push((pair, runs.collect()));
             } else {
-                block.landed.extend(runs);
+                block.landed.extend(runs.map(|place| (pair, place)));
             }
         }
         blocks.push(block);

@@ -7,6 +7,7 @@ use modnim_solver::{Budget, Undecided};
 
 use super::OneWay;
 use crate::automaton::{Automaton, DEAD, FREE, LETTERS, State, VISITED, Vector, determinise};
+use crate::stop::Stop;
 
 /// Reads a board and says which entries can occur with it: bit d − 1 for entry d.
 pub struct Boards(pub Automaton);
@@ -46,7 +47,7 @@ impl Boards {
     }
 
     /// The boards that one more lap can leave.
-    pub fn after_a_lap(&self, game: &OneWay, budget: &Budget) -> Result<Self, Undecided> {
+    pub fn after_a_lap(&self, game: &OneWay, budget: &Budget) -> Result<Self, Stop> {
         let tracks = |mut items: Vec<Track>| {
             items.retain(|track| track.before != DEAD);
             items.sort_unstable();
@@ -93,13 +94,12 @@ impl Boards {
             possible.fold(0, |entries, track| entries | 1 << track.aim >> 2)
         };
         let start = tracks((1..=game.width() as u8).map(begin).collect());
-        let boards = determinise(start, step, entries, budget)?;
-        Ok(Boards(boards.minimal(budget)?))
+        determinise(start, step, entries, budget).map(Boards)
     }
 
     /// A rough bound on the boards that `laps` laps can leave: each lap visits one of any `width`
     /// cells in a row.
-    pub fn crowded(game: &OneWay, laps: usize, budget: &Budget) -> Result<Self, Undecided> {
+    pub fn crowded(game: &OneWay, laps: usize, budget: &Budget) -> Result<Self, Stop> {
         // A state has a bit for each free cell among the last `width`.
         let windows: State = 1 << game.width();
         let after = |window: State, letter: usize| {

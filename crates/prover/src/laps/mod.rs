@@ -7,19 +7,23 @@
 //!
 //! The automata stay small only because each lap looks at just the boards, and the entries to
 //! them, that earlier laps can leave ([`boards`]). The second lap is turned round only as far as
-//! the winner needs ([`opening`]).
+//! a search of the first lap needs ([`opening`]), and cut down to one strategy ([`strategy`]).
 
 mod backward;
 mod behind;
 mod boards;
+mod fronts;
 mod opening;
 mod reversal;
+mod strategy;
 
-use modnim_solver::{Budget, Question, Undecided};
+use modnim_solver::{Budget, Question};
 
 use crate::automaton::Automaton;
 use crate::marks;
+use crate::stop::Stop;
 use boards::{Boards, Guard};
+use opening::Opening;
 use reversal::Reversal;
 
 /// A game in which the token goes round one way.
@@ -62,37 +66,49 @@ pub struct Lap {
 }
 
 /// The automata of every lap, the first lap first.
-pub fn prove(game: &OneWay, budget: &Budget) -> Result<Vec<Lap>, Undecided> {
+pub fn prove(game: &OneWay, budget: &Budget) -> Result<Vec<Lap>, Stop> {
     // Each lap uses one of the first `width` cells, so the last of these finds no entry free.
     let mut boards = vec![Boards::first(game)];
     for done in 1..=game.width() {
-        boards.push(if done == 1 || done + 1 < game.width() {
-            boards[done - 1].after_a_lap(game, budget)?
+        let left = if done == 1 || done + 1 < game.width() {
+            boards[done - 1].after_a_lap(game, budget)
         } else {
             // So few cells are left that a rough bound does as well, and is far quicker to make.
-            Boards::crowded(game, done, budget)?
-        });
+            Boards::crowded(game, done, budget)
+        };
+        boards.push(left.map_err(Stop::in_lap(done + 1))?);
     }
 
     let silent = Automaton::silent();
     let mut laps: Vec<Lap> = Vec::new();
     for (done, boards) in boards.iter().enumerate().rev() {
         let next = laps.last().map_or(&silent, |lap| &lap.forward);
-        let guard = boards.guard(game, budget)?;
-        let backward = backward::play_lap(game, &guard, next, budget)?;
-        let reversal = Reversal::new(&backward, boards, budget)?;
-        let forward = if done == 1 && !game.retreats {
-            opening::needed_part(game, &reversal, budget)?
-        } else {
-            reversal.whole(budget)?
-        };
-        drop(reversal);
-        laps.push(Lap {
-            guard,
-            backward,
-            forward,
-        });
+        let lap = lap(game, done, boards, next, budget);
+        laps.push(lap.map_err(Stop::in_lap(done + 1))?);
     }
     laps.reverse();
     Ok(laps)
+}
+
+/// The lap after `done` others, given the `next` one's forward automaton.
+fn lap(
+    game: &OneWay,
+    done: usize,
+    boards: &Boards,
+    next: &Automaton,
+    budget: &Budget,
+) -> Result<Lap, Stop> {
+    let guard = boards.guard(game, budget)?;
+    let backward = backward::play_lap(game, &guard, next, budget)?;
+    let forward = if done == 1 && !game.retreats {
+        let (opening, cycle) = Opening::settle(game, &backward, budget)?;
+        strategy::needed_part(&opening, cycle, budget)?
+    } else {
+        Reversal::new(&backward, boards, budget)?.whole(budget)?
+    };
+    Ok(Lap {
+        guard,
+        backward,
+        forward,
+    })
 }

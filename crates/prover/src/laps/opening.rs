@@ -1,179 +1,208 @@
-//! Plays the first lap, and makes only as much of the second lap's forward automaton as that needs.
+//! Plays the first lap, on as few of the second lap's [`Fronts`] as it can.
 //!
-//! The whole of that automaton is far larger than all the others together, but the winner has to
-//! know only the boards that the winning strategy can leave. So an alpha-beta search settles the
-//! least sizes that are still open, making states as it meets them, until those settle every size.
+//! All of them would be far more than the states of the other automata together, but the winner has
+//! to know only the boards that the winning strategy can leave. So an alpha-beta search settles the
+//! least sizes that are still open, making fronts as it meets them, until those settle every size.
 
-use foldhash::HashMap;
+use std::hash::BuildHasher;
+use std::ops::Range;
+
+use foldhash::quality::FixedState;
 use modnim_solver::{Budget, Question, Undecided};
 use smallvec::SmallVec;
 
-use super::backward::play_lap;
-use super::reversal::Reversal;
-use super::{Boards, OneWay};
-use crate::automaton::{Automaton, DEAD, FREE, Meter, Numbering, State, VISITED, Vector};
+use super::OneWay;
+use super::fronts::Fronts;
+use crate::automaton::{Automaton, Meter, Numbering, State};
 use crate::marks::{self, ILLEGAL, Marks, UNKNOWN};
+use crate::stop::Stop;
 
 /// The search recurses once for each move, so it is kept to boards that any thread's stack holds.
 const LONGEST: usize = 4000;
+const TOO_LONG: &str = "the automaton needs too long a board";
 
-/// A part of the second lap's forward automaton that settles every first move.
-pub fn needed_part(
-    game: &OneWay,
-    second: &Reversal,
-    budget: &Budget,
-) -> Result<Automaton, Undecided> {
-    let guard = Boards::first(game).guard(game, budget)?;
-    let mut search = Search::new(game, second, budget)?;
-    loop {
-        let made = search.made.minimal(budget)?;
-        let backward = play_lap(game, &guard, &made, budget)?;
-        let mut open = open_lengths(game, &backward).peekable();
-        let Some(&least) = open.peek() else {
-            return Ok(made);
-        };
-        if least > LONGEST {
-            return Err(Undecided::TooLarge("the automaton needs too long a board"));
-        }
-        for length in open.take_while(|&length| length <= least + least / 4) {
-            for &step in &game.steps {
-                search.mark_of_step(step, length)?;
-            }
-        }
-    }
-}
-
-/// The lengths of the empty boards on which `first` does not know every first move, up to a length
-/// by which it has gone round its cycle.
-fn open_lengths(game: &OneWay, first: &Automaton) -> impl Iterator<Item = usize> {
-    let states = std::iter::successors(Some(0), |&state| Some(first.step(state, FREE)));
-    let open = |state| {
-        let mark = |step: &usize| marks::unpack(first.say(state), step - 1, game.bits());
-        game.steps.iter().map(mark).any(|mark| mark == UNKNOWN)
-    };
-    let shortest = 2 * game.width();
-    let lengths = states
-        .enumerate()
-        .skip(shortest)
-        .take(2 * first.len() + shortest);
-    lengths.filter_map(move |(length, state)| open(state).then_some(length))
-}
-
-struct Search<'a> {
-    game: &'a OneWay,
-    second: &'a Reversal<'a>,
-    /// The part of the second lap's automaton that has been met; the rest is dead.
-    made: Automaton,
-    fingerprints: Numbering<u64>,
-    /// The board up to the token: each letter, with the state after it.
-    trail: Vec<(usize, State)>,
-    /// The vectors after 0, 1, … letters of `trail`, as far as they have been needed.
-    vectors: Vec<Vector<Marks>>,
-    /// Marks of positions, by the state after the token's cell and the number of cells ahead.
-    solved: HashMap<(State, u32), Marks>,
+/// What is known of the first lap. A position is a front, and the number of cells *ahead*: between
+/// the token and cell 0.
+pub struct Opening<'a> {
+    pub game: &'a OneWay,
+    pub fronts: Fronts,
+    /// For each number of cells ahead, the mark of each front. A short row ends in unknown marks.
+    rows: Vec<Vec<u8>>,
     held: Meter<'a>,
 }
 
-impl<'a> Search<'a> {
-    fn new(game: &'a OneWay, second: &'a Reversal, budget: &'a Budget) -> Result<Self, Undecided> {
-        let mut search = Search {
+/// What the fronts at hand make of the empty boards, by their lengths.
+enum Survey {
+    /// Every first move is known, and the rows for these lengths repeat for ever.
+    Settled { cycle: Range<usize> },
+    /// The first of these is the least with an unknown first move.
+    Open(Range<usize>),
+}
+
+impl<'a> Opening<'a> {
+    /// Settles every first move, given the `second` lap's backward automaton. Also gives the cells
+    /// ahead for which the marks, of positions and of their moves, repeat from then on.
+    pub fn settle(
+        game: &'a OneWay,
+        second: &Automaton,
+        budget: &'a Budget,
+    ) -> Result<(Self, Range<usize>), Stop> {
+        budget.reserve(second.len() * 128).map(drop)?;
+        let mut opening = Opening {
             game,
-            second,
-            made: Automaton::default(),
-            fingerprints: Numbering::default(),
-            trail: Vec::new(),
-            vectors: vec![second.start()],
-            solved: HashMap::default(),
+            fronts: Fronts::new(game, second),
+            rows: Vec::new(),
             held: Meter::new(budget)?,
         };
-        search.number(0);
-        Ok(search)
+        let cycle = opening.search(budget);
+        let cycle = cycle.map_err(Stop::after(opening.fronts.len()))?;
+        Ok((opening, cycle))
     }
 
-    /// The state of the vector after `length` letters.
-    fn number(&mut self, length: usize) -> State {
-        let vector = &self.vectors[length];
-        let state = self.fingerprints.of(vector.fingerprint());
-        if state as usize == self.made.len() {
-            self.made.next.push([DEAD; 2]);
-            self.made.says.push(self.second.says(vector));
-        }
-        state
+    /// The least length of a board that is left to the automata, or less.
+    pub fn shortest(&self) -> usize {
+        2 * self.game.width()
     }
 
-    fn state(&self) -> State {
-        self.trail.last().map_or(0, |&(_, state)| state)
+    /// The indices of the steps.
+    pub fn moves(&self) -> Range<usize> {
+        0..self.game.steps.len()
     }
 
-    /// Adds a letter to the trail.
-    fn write(&mut self, letter: usize) {
-        let from = self.state();
-        if self.made.step(from, letter) == DEAD {
-            let known = self.vectors.len() - 1;
-            let letters = self.trail[known..].iter().map(|&(letter, _)| letter);
-            for (length, letter) in (known..).zip(letters.chain([letter])) {
-                let vector = self.second.step(&self.vectors[length], letter);
-                self.vectors
-                    .push(vector.expect("the second lap has every board that the first leaves"));
-            }
-            self.made.next[from as usize][letter] = self.number(self.trail.len() + 1);
-        }
-        self.trail.push((letter, self.made.step(from, letter)));
+    /// Whether a move with this `mark` makes the other moves irrelevant.
+    pub fn wins(&self, mark: Marks) -> bool {
+        mark == marks::value(0) && self.game.question != Question::Grundy
     }
 
-    /// The mark of `step` when there are `ahead` cells between the token and cell 0.
-    fn mark_of_step(&mut self, step: usize, ahead: usize) -> Result<Marks, Undecided> {
-        if step == ahead + 1 {
-            return Ok(ILLEGAL);
-        }
-        let length = self.trail.len();
-        (0..ahead.min(step - 1)).for_each(|_| self.write(FREE));
-        let mark = if step > ahead {
-            let entries = self.made.say(self.state());
-            marks::unpack(entries, step - ahead - 2, self.game.bits())
+    /// What is known of the step at `index`, without search.
+    pub fn known(&self, front: State, ahead: usize, index: usize) -> Marks {
+        let step = self.game.steps[index];
+        if step <= ahead {
+            let mark = self.rows[ahead - step].get(self.fronts.after(front, index) as usize);
+            mark.map_or(UNKNOWN, |&mark| mark.into())
+        } else if step == ahead + 1 {
+            ILLEGAL
         } else {
-            self.write(VISITED);
-            self.mark_of_position(ahead - step, step)?
-        };
-        self.trail.truncate(length);
-        self.vectors.truncate(length + 1);
-        Ok(mark)
+            let entries = self.fronts.says(front, ahead);
+            marks::unpack(entries, step - ahead - 2, self.game.bits())
+        }
     }
 
-    /// The mark of the position after the step `last`.
-    fn mark_of_position(&mut self, ahead: usize, last: usize) -> Result<Marks, Undecided> {
-        let key = (self.state(), ahead as u32);
-        if let Some(&mark) = self.solved.get(&key) {
-            return Ok(mark);
-        }
-        let vectors = self.vectors.len() * self.vectors[0].bytes();
-        self.held
-            .tick(vectors + self.solved.len() * 48 + self.made.len() * 96)?;
-
-        // Steps that make no new state come first. After them comes the diamond reply, which keeps
-        // the boards alike.
-        let mut steps = SmallVec::<[usize; 4]>::from_slice(&self.game.steps);
-        let diamond = steps[0] + self.game.width();
-        steps.sort_by_key(|&step| {
-            let passed = (1..step).fold(key.0, |state, _| self.made.step(state, FREE));
-            let landed = self.made.step(passed, VISITED);
-            let solved =
-                step <= ahead && self.solved.contains_key(&(landed, (ahead - step) as u32));
-            (!solved, landed == DEAD, step + last != diamond)
-        });
-        let mut moves = SmallVec::<[Marks; 4]>::new();
-        for step in steps {
-            moves.push(self.mark_of_step(step, ahead)?);
-            if self.game.question != Question::Grundy && moves.contains(&marks::value(0)) {
-                break;
+    fn search(&mut self, budget: &Budget) -> Result<Range<usize>, Undecided> {
+        loop {
+            match self.survey(budget)? {
+                Survey::Settled { cycle } => return Ok(cycle),
+                Survey::Open(lengths) => {
+                    for length in lengths {
+                        for index in self.moves() {
+                            self.mark_of_step(0, length, index)?;
+                        }
+                    }
+                }
             }
         }
-        let mark = marks::rule(self.game.question, moves);
+    }
+
+    /// Fills in all that follows from the fronts at hand, row by row.
+    fn survey(&mut self, budget: &Budget) -> Result<Survey, Undecided> {
+        let (mut fingerprints, mut windows) = (Vec::new(), Numbering::default());
+        let mut least = None;
+        loop {
+            let ahead = fingerprints.len();
+            budget.check()?;
+            self.fill_row(ahead)?;
+            fingerprints.push(FixedState::default().hash_one(&self.rows[ahead]));
+            if ahead < self.shortest() {
+                continue;
+            }
+            let is_open = |index| self.known(0, ahead, index) == UNKNOWN;
+            least = least.or(self.moves().any(is_open).then_some(ahead));
+            match least {
+                Some(least) if least > LONGEST => return Err(Undecided::TooLarge(TOO_LONG)),
+                Some(least) if ahead < least + least / 8 => continue,
+                Some(least) => return Ok(Survey::Open(least..ahead + 1)),
+                None => {}
+            }
+            // All later rows follow from the last few.
+            let window = fingerprints[ahead + 1 - self.game.width()..].to_vec();
+            let first = self.shortest() + windows.of(window) as usize;
+            if first < ahead {
+                let cycle = first + 1..ahead + 1;
+                return Ok(Survey::Settled { cycle });
+            }
+        }
+    }
+
+    fn fill_row(&mut self, ahead: usize) -> Result<(), Undecided> {
+        self.rows.resize(self.rows.len().max(ahead + 1), Vec::new());
+        self.tick()?;
+        let mut row = std::mem::take(&mut self.rows[ahead]);
+        row.resize(self.fronts.len(), UNKNOWN as u8);
+        for (mark, front) in row.iter_mut().zip(0..) {
+            if *mark == UNKNOWN as u8 {
+                let moves = self.moves().map(|index| self.known(front, ahead, index));
+                *mark = marks::rule(self.game.question, moves) as u8;
+            }
+        }
+        self.rows[ahead] = row;
+        Ok(())
+    }
+
+    fn tick(&mut self) -> Result<(), Undecided> {
+        let rows = 2 * self.rows.len() * self.fronts.len();
+        self.held.tick(self.fronts.bytes() + rows)
+    }
+
+    /// The mark of the step at `index` from `front`, which is the end of the trail.
+    fn mark_of_step(
+        &mut self,
+        front: State,
+        ahead: usize,
+        index: usize,
+    ) -> Result<Marks, Undecided> {
+        let step = self.game.steps[index];
+        if step <= ahead && self.known(front, ahead, index) == UNKNOWN {
+            let after = self.fronts.play(front, index);
+            // The front may be an old one after all.
+            if self.known(front, ahead, index) == UNKNOWN {
+                let mark = self.mark_of_position(after, ahead - step)?;
+                let row = &mut self.rows[ahead - step];
+                row.resize(row.len().max(after as usize + 1), UNKNOWN as u8);
+                row[after as usize] = mark as u8;
+            }
+            self.fronts.undo();
+        }
+        let mark = self.known(front, ahead, index);
         assert_ne!(
             mark, UNKNOWN,
             "the second lap knows every entry that the first can make"
         );
-        self.solved.insert(key, mark);
         Ok(mark)
+    }
+
+    fn mark_of_position(&mut self, front: State, ahead: usize) -> Result<Marks, Undecided> {
+        self.tick()?;
+        if (self.moves()).any(|index| self.wins(self.known(front, ahead, index))) {
+            return Ok(marks::value(1));
+        }
+        // The oldest front comes first, since most is known of what follows it.
+        let mut order = SmallVec::<[(State, usize); 4]>::new();
+        for index in self.moves() {
+            if self.known(front, ahead, index) == UNKNOWN {
+                self.fronts.play(front, index);
+                self.fronts.undo();
+            }
+            order.push((self.fronts.after(front, index), index));
+        }
+        order.sort_unstable();
+        let mut moves = SmallVec::<[Marks; 4]>::new();
+        for (_, index) in order {
+            let mark = self.mark_of_step(front, ahead, index)?;
+            moves.push(mark);
+            if self.wins(mark) {
+                break;
+            }
+        }
+        Ok(marks::rule(self.game.question, moves))
     }
 }

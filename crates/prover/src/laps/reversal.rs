@@ -10,6 +10,7 @@ use modnim_solver::{Budget, Undecided};
 use super::Boards;
 use crate::automaton::{Automaton, DEAD, LETTERS, Meter, State, Vector, determinise};
 use crate::marks::{Marks, UNKNOWN};
+use crate::stop::Stop;
 
 /// The forward automaton, a step at a time.
 pub struct Reversal<'a> {
@@ -88,7 +89,7 @@ impl<'a> Reversal<'a> {
     }
 
     /// The state before any letter.
-    pub fn start(&self) -> Vector<Marks> {
+    fn start(&self) -> Vector<Marks> {
         let says = |&state| self.backward.say(state);
         Vector {
             class: 0,
@@ -97,7 +98,7 @@ impl<'a> Reversal<'a> {
     }
 
     /// The state after one more letter, unless it is dead.
-    pub fn step(&self, now: &Vector<Marks>, letter: usize) -> Option<Vector<Marks>> {
+    fn step(&self, now: &Vector<Marks>, letter: usize) -> Option<Vector<Marks>> {
         let class = self.classes.step(now.class, letter);
         let marks = &now.items[..];
         let at = |&place: &u32| marks[place as usize];
@@ -109,7 +110,7 @@ impl<'a> Reversal<'a> {
     }
 
     /// The marks of the entries if the board ends here.
-    pub fn says(&self, now: &Vector<Marks>) -> Marks {
+    fn says(&self, now: &Vector<Marks>) -> Marks {
         match self.places[now.class as usize].first() {
             Some(0) => now.items[0],
             _ => UNKNOWN,
@@ -117,8 +118,8 @@ impl<'a> Reversal<'a> {
     }
 
     /// The whole forward automaton.
-    pub fn whole(&self, budget: &Budget) -> Result<Automaton, Undecided> {
+    pub fn whole(&self, budget: &Budget) -> Result<Automaton, Stop> {
         let step = |now: &Vector<Marks>, letter| self.step(now, letter);
-        determinise(self.start(), step, |now| self.says(now), budget)?.minimal(budget)
+        determinise(self.start(), step, |now| self.says(now), budget)
     }
 }

@@ -56,6 +56,11 @@ impl<'a> Learner<'a> {
         Ok(learner)
     }
 
+    /// The number of states so far.
+    pub fn states(&self) -> usize {
+        self.states.len()
+    }
+
     /// The present guess.
     pub fn guess(&mut self) -> Result<Automaton, Undecided> {
         let mut guess = Automaton::default();

@@ -14,6 +14,7 @@ mod word;
 use modnim_solver::{Budget, Question, Undecided};
 
 use crate::automaton::Automaton;
+use crate::stop::Stop;
 use learner::Learner;
 
 /// A game with at most four steps, in either direction.
@@ -35,12 +36,21 @@ impl TwoWay {
 }
 
 /// An automaton that says the value of every position.
-pub fn prove(game: &TwoWay, budget: &Budget) -> Result<Automaton, Undecided> {
+pub fn prove(game: &TwoWay, budget: &Budget) -> Result<Automaton, Stop> {
     let positions = paths::positions(game, budget)?;
     let mut learner = Learner::new(game, &positions, budget)?;
+    learn(game, &positions, &mut learner, budget).map_err(Stop::after(learner.states()))
+}
+
+fn learn(
+    game: &TwoWay,
+    positions: &Automaton,
+    learner: &mut Learner,
+    budget: &Budget,
+) -> Result<Automaton, Undecided> {
     loop {
         let guess = learner.guess()?.minimal(budget)?;
-        let broken = equation::broken_at(game, &positions, &guess, budget)?;
+        let broken = equation::broken_at(game, positions, &guess, budget)?;
         if broken.is_empty() {
             return Ok(guess);
         }

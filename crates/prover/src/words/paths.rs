@@ -4,10 +4,11 @@
 //! reads, keeping only the moves that cross from the cells read to those unread. It lets through
 //! closed loops beside the path, which does no harm: a move from any such word leads to another.
 
-use modnim_solver::{Budget, Undecided};
+use modnim_solver::Budget;
 
 use super::TwoWay;
 use crate::automaton::{Automaton, VISITED, Vector, determinise};
+use crate::stop::Stop;
 
 /// The moves across a cut. Bit i is about the cell i + 1 places after the cut.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -50,7 +51,7 @@ impl Cut {
 }
 
 /// An automaton that says 1 of every position but the start, and of few other words.
-pub fn positions(game: &TwoWay, budget: &Budget) -> Result<Automaton, Undecided> {
+pub fn positions(game: &TwoWay, budget: &Budget) -> Result<Automaton, Stop> {
     // A guess is the cut just before the token, and the cut after the letters read.
     let guesses = |mut items: Vec<(Cut, Cut)>| {
         items.sort_unstable();
@@ -93,5 +94,5 @@ pub fn positions(game: &TwoWay, budget: &Budget) -> Result<Automaton, Undecided>
         }
     };
     let accepts = |now: &Vector<(Cut, Cut)>| now.items.iter().any(closes).into();
-    determinise(guesses(start), step, accepts, budget)?.minimal(budget)
+    determinise(guesses(start), step, accepts, budget)
 }
