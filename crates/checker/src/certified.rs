@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use crate::claim::{Claim, Window};
 use crate::kotzig::Theorem;
+use crate::tubes::TubeValues;
 use crate::windows::Periodicity;
 
 /// A claim that has been proved. Only a [`Checker`](crate::Checker) makes one.
@@ -15,6 +16,7 @@ pub struct Certified {
     pub(crate) claim: Claim,
     pub(crate) theorems: Vec<Arc<Theorem>>,
     pub(crate) windows: Vec<(Window, Arc<Periodicity>)>,
+    pub(crate) tubes: Vec<Arc<TubeValues>>,
 }
 
 impl Certified {
@@ -31,6 +33,11 @@ impl Certified {
     /// The windows of the evidence, each with the answers that it proves.
     pub fn windows(&self) -> &[(Window, Arc<Periodicity>)] {
         &self.windows
+    }
+
+    /// The values of each tube among the lemmas of the evidence, in order.
+    pub fn tubes(&self) -> &[Arc<TubeValues>] {
+        &self.tubes
     }
 }
 

@@ -24,6 +24,8 @@
 //! | `kotzig` | theorems on Kotzig's Nim, which are the certificates of version 1 |
 //! | `numerals` | heap games in several variables, by automata over numerals |
 //! | `windows` | the period of a game on one heap |
+//! | `tubes` | Kotzig's Nim on a tube of every length, and strategies |
+//! | `lemmas` | from tubes and pairings to a claim in several variables |
 //! | `periods` | from theorems and windows to a claim in one variable |
 #![forbid(unsafe_code)]
 
@@ -33,12 +35,14 @@ pub mod claim;
 mod error;
 mod found;
 mod kotzig;
+mod lemmas;
 mod limits;
 mod name;
 mod numerals;
 mod periods;
 mod refusal;
 mod text;
+mod tubes;
 mod windows;
 
 use std::collections::HashMap;
@@ -50,9 +54,10 @@ pub use error::CheckError;
 pub use kotzig::{Family, Linear, Subject, Theorem};
 pub use limits::Limits;
 pub use refusal::Refusal;
+pub use tubes::{Trails, TubeValues};
 pub use windows::Periodicity;
 
-use claim::{Argument, Evidence, Window};
+use claim::{Argument, Asked, Evidence, Tube, Window};
 use error::Result;
 use kotzig::Game;
 use limits::Budget;
@@ -77,7 +82,7 @@ pub fn version(text: &str, limits: &Limits) -> Result<u64> {
     text::version(text, &Budget::new(limits))
 }
 
-/// Checks many certificates, and a game line or a window that several of them share only once.
+/// Checks many certificates, and a game line, a window or a tube that several of them share only once.
 ///
 /// It keeps a copy of every one that it has accepted. [`Limits::memory`] bounds what one check adds
 /// to these, not their sum.
@@ -85,6 +90,7 @@ pub fn version(text: &str, limits: &Limits) -> Result<u64> {
 pub struct Checker {
     games: Mutex<HashMap<String, Arc<Game>>>,
     windows: Mutex<HashMap<Window, Arc<Periodicity>>>,
+    tubes: Mutex<HashMap<(Tube, Asked), Arc<TubeValues>>>,
 }
 
 impl Checker {
@@ -97,6 +103,18 @@ impl Checker {
     pub fn check_window(&self, window: &Window, limits: &Limits) -> Result<Arc<Periodicity>> {
         window.validate()?;
         self.window(window, Budget::new(limits))
+    }
+
+    /// Answers the question of `about` for `tube`, at every length that it can. The steps and the
+    /// size in `about` play no part, but that a strategy may read the size.
+    pub fn check_tube(
+        &self,
+        tube: &Tube,
+        about: &Asked,
+        limits: &Limits,
+    ) -> Result<Arc<TubeValues>> {
+        tube.validate(about)?;
+        self.tube(tube, about, Budget::new(limits))
     }
 
     /// Checks a certificate of version 2, and returns its claims in order.
@@ -146,10 +164,14 @@ impl Checker {
     ) -> Checked<Certified> {
         argument.validate()?;
         let Argument { claim, evidence } = argument;
-        let (mut used, mut sequences) = (Vec::new(), Vec::new());
+        let (mut used, mut sequences, mut tubes) = (Vec::new(), Vec::new(), Vec::new());
         match evidence {
             Evidence::Numerals(numerals, solutions) => {
                 numerals::check(&claim, numerals, &solutions, *budget)?;
+            }
+            Evidence::Lemmas(evidence) => {
+                let values = |tube: &Tube, about: &Asked| self.tube(tube, about, *budget);
+                tubes = lemmas::check(&claim, &evidence, &values, *budget)?;
             }
             Evidence::Periods(windows) => {
                 for window in windows {
@@ -165,6 +187,7 @@ impl Checker {
             claim,
             theorems: used,
             windows: sequences,
+            tubes,
         })
     }
 
@@ -177,6 +200,24 @@ impl Checker {
             lock(&self.games).insert(line.into(), game.clone());
             Ok(game)
         })
+    }
+
+    fn tube(&self, tube: &Tube, about: &Asked, budget: Budget) -> Result<Arc<TubeValues>> {
+        // Families that are one tube share its values.
+        let about = match about {
+            Asked::Value(question, _) => Asked::Value(
+                *question,
+                claim::Game::Kotzig(Vec::new(), claim::Term::Int(1)),
+            ),
+            _ => about.clone(),
+        };
+        let key = (tube.clone(), about);
+        if let Some(values) = lock(&self.tubes).get(&key) {
+            return Ok(values.clone());
+        }
+        let values = Arc::new(tubes::check(tube, &key.1, budget)?);
+        lock(&self.tubes).insert(key, values.clone());
+        Ok(values)
     }
 
     fn window(&self, window: &Window, budget: Budget) -> Result<Arc<Periodicity>> {

@@ -25,11 +25,11 @@ pub enum Refusal {
         /// Its variables at the least such point. The claim holds at every point before it.
         values: Vec<u128>,
     },
-    /// Periods cannot follow the claim at some point. It holds at every point before that.
+    /// Periods or lemmas do not settle the claim at some point. It holds at every point before that.
     Open {
         /// Which claim.
         claim: usize,
-        /// Its variables there.
+        /// Its variables there. Lemmas may add the g, X and Y that they allow.
         values: Vec<u128>,
         /// The part that is out of reach, and why.
         reason: String,

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use modnim_language::{Evaluator, Expr, NoGames, Oracle};
+use modnim_language::{Evaluator, Expr, NoGames, Oracle, Order};
 use modnim_solver::Budget;
 
 use crate::conjecture::Conjecture;
@@ -133,14 +133,14 @@ impl Conjecture {
         let quote = |expr: &Expr| self.quote(expr.span());
         let mut phrases = match range.tuple {
             None => vec![formula(&format!("{name} ≥ {}", quote(range.low)))],
-            Some((size, is_sorted)) => vec![
+            Some((size, order)) => vec![
                 formula(name),
                 words(" of "),
                 formula(&quote(size)),
-                words(if is_sorted {
-                    " sorted heaps ≥ "
-                } else {
-                    " heaps ≥ "
+                words(match order {
+                    Order::Any => " heaps ≥ ",
+                    Order::Sorted => " sorted heaps ≥ ",
+                    Order::Increasing => " different numbers ≥ ",
                 }),
                 formula(&quote(range.low)),
             ],

@@ -4,17 +4,38 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use foldhash::HashMap;
-use modnim_prover::{FixedSteps, Prover, Unproved, reduce};
+use modnim_prover::lemmas::{Kind, Member, Tubes, member};
+use modnim_prover::{FixedSteps, Prover, Reduced, Unproved, reduce};
 use modnim_solver::{Answer, Budget, Kotzig, Position, Question, Undecided};
 
 use crate::lock;
 use crate::proofs::Proofs;
 
+/// One game, as a member of a family that has an automaton.
+enum Shortcut {
+    Fixed(Reduced),
+    Tube(Member),
+}
+
+/// Names that automaton.
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Key {
+    Fixed(FixedSteps),
+    Tube(Kind),
+}
+
+impl Shortcut {
+    fn of(game: &Kotzig, question: Question) -> Option<Self> {
+        let fixed = reduce(game, question).map(Self::Fixed);
+        fixed.or_else(|| member(game, question).map(Self::Tube))
+    }
+}
+
 pub(crate) struct Automata {
     pub(crate) proofs: Proofs,
     /// The time spent searching games that an automaton could have answered. `None` where the
     /// automaton could not be built.
-    searched: Mutex<HashMap<FixedSteps, Option<Duration>>>,
+    searched: Mutex<HashMap<Key, Option<Duration>>>,
 }
 
 impl Automata {
@@ -23,6 +44,7 @@ impl Automata {
         let mut proofs = Proofs::default();
         if run.has_deadline() {
             proofs.prover = Prover::for_any_steps();
+            proofs.tubes = Tubes::patient();
         }
         Automata {
             proofs,
@@ -35,8 +57,7 @@ impl Automata {
         let Position::Kotzig(game) = position else {
             return None;
         };
-        let reduced = reduce(game, question)?;
-        reduced.answer(&*self.proofs.prover.known(&reduced.fixed)?)
+        self.known(&Shortcut::of(game, question)?)?
     }
 
     /// The answer by search or by an automaton, or `None` for a game that has no automata.
@@ -52,45 +73,61 @@ impl Automata {
         Some(self.search_or_prove(game, question, budget))
     }
 
-    /// Searches until the games of one step set have cost as much as their automaton would, and
-    /// then builds it. That takes at most about twice as long as the better choice.
+    /// What the automaton of `shortcut` says, if it has been built.
+    fn known(&self, shortcut: &Shortcut) -> Option<Option<Answer>> {
+        Some(match shortcut {
+            Shortcut::Fixed(reduced) => reduced.answer(&*self.proofs.prover.known(&reduced.fixed)?),
+            Shortcut::Tube(member) => member.answer(&self.proofs.tubes.known(&member.kind)?.1),
+        })
+    }
+
+    fn build(&self, shortcut: &Shortcut, budget: &Budget) -> Result<(), Unproved> {
+        match shortcut {
+            Shortcut::Fixed(reduced) => self
+                .proofs
+                .prover
+                .classify(&reduced.fixed, budget)
+                .map(drop),
+            Shortcut::Tube(member) => self.proofs.tube(&member.kind, budget).map(drop),
+        }
+    }
+
+    /// Searches until the games of one automaton have cost as much as it would, and then builds it.
+    /// That takes at most about twice as long as the better choice.
     fn search_or_prove(
         &self,
         game: &Kotzig,
         question: Question,
         budget: &Budget,
     ) -> Result<Answer, Undecided> {
-        let Some(reduced) = reduce(game, question) else {
+        let Some(shortcut) = Shortcut::of(game, question) else {
             return game.solve(question, budget);
         };
-        let fixed = reduced.fixed;
+        let (key, cost) = match &shortcut {
+            Shortcut::Fixed(reduced) => (Key::Fixed(reduced.fixed), reduced.fixed.cost()),
+            Shortcut::Tube(member) => (Key::Tube(member.kind.clone()), member.kind.cost()),
+        };
         let Some(spent) = *lock(&self.searched)
-            .entry(fixed)
+            .entry(key.clone())
             .or_insert(Some(Duration::ZERO))
         else {
             return game.solve(question, budget);
         };
-        if self.proofs.prover.known(&fixed).is_none() && spent < fixed.cost() {
+        if self.known(&shortcut).is_none() && spent < cost {
             let start = Instant::now();
-            let searched = game.solve(question, &budget.within(fixed.cost() - spent));
-            if let Some(Some(spent)) = lock(&self.searched).get_mut(&fixed) {
+            let searched = game.solve(question, &budget.within(cost - spent));
+            if let Some(Some(spent)) = lock(&self.searched).get_mut(&key) {
                 *spent += start.elapsed();
             }
             if searched.is_ok() {
                 return searched;
             }
         }
-        let theorem = self.proofs.prover.classify(&fixed, budget);
-        if theorem.is_err() {
-            lock(&self.searched).insert(fixed, None);
+        let built = self.build(&shortcut, budget);
+        if built.is_err() {
+            lock(&self.searched).insert(key, None);
         }
-        match (
-            theorem
-                .as_ref()
-                .ok()
-                .and_then(|theorem| reduced.answer(theorem)),
-            theorem,
-        ) {
+        match (self.known(&shortcut).flatten(), built) {
             (Some(answer), _) => Ok(answer),
             (None, Err(Unproved::Undecided(why))) if game.size() > Kotzig::MAX_CELLS => Err(why),
             (None, _) => game.solve(question, budget),

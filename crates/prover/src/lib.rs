@@ -1,5 +1,5 @@
 //! Settles games for all sizes, and writes certificates for `modnim-checker`: Kotzig's Nim with a
-//! [`Prover`], heap games by [`numerals`], and games on one heap by [`windows`].
+//! [`Prover`] or by [`lemmas`], heap games by [`numerals`], and games on one heap by [`windows`].
 //!
 //! Nothing here has to be trusted: every [`Theorem`](modnim_checker::Theorem) that comes out was
 //! made by the checker, from the text of a certificate.
@@ -25,10 +25,12 @@ mod error;
 mod family;
 mod fixed;
 mod laps;
+pub mod lemmas;
 mod marks;
 pub mod numerals;
 mod opening;
 mod partition;
+mod parts;
 mod prover;
 mod same;
 mod stop;

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::formula::{Formula, HeapGame, Numerals, Question, Term};
+use super::lemma::Lemmas;
 use super::rules::Claim;
 
 /// A claim with its evidence: one line of a certificate.
@@ -25,6 +26,8 @@ pub enum Evidence {
     Periods(Vec<Window>),
     /// For a claim about rules: a solution for each rule and question that it needs.
     Numerals(Numerals, Vec<Solution>),
+    /// For a claim about Kotzig's Nim: facts that leave only a statement about numbers.
+    Lemmas(Lemmas),
 }
 
 /// From the heap `start` on, adding `period` tokens adds `saltus` to the answer. These need not be

@@ -43,6 +43,13 @@ pub enum Term {
     Preperiod(Box<Sequence>),
     /// That constant.
     Saltus(Box<Sequence>),
+    /// The greatest common divisor. It is undefined if a term is negative.
+    Gcd(Box<Term>, Box<Term>),
+    /// The first term divided by the greatest common divisor of both. It is undefined if a term is
+    /// negative, or both are 0.
+    Reduced(Box<Term>, Box<Term>),
+    /// In the rule of a strategy: something about the game so far.
+    View(View),
 }
 
 /// A statement that is true or false.
@@ -78,6 +85,42 @@ pub enum Formula {
     MisereP(Game),
     /// A unit multiplier and a common divisor turn one game of Kotzig's Nim into the other.
     Same(Game, Game),
+    /// The strategy wins against every defence.
+    Wins(Box<Strategy>),
+    /// In the rule of a strategy: the vertex so far on from the token is unvisited.
+    Free(Term),
+}
+
+/// A rule for one player of Kotzig's Nim. It is undefined if the size is below 1.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Strategy {
+    /// The steps of the game.
+    pub steps: Vec<Term>,
+    /// The number of its vertices.
+    pub size: Term,
+    /// Whether a player who cannot move wins.
+    pub misere: bool,
+    /// Whether the rule's player moves first.
+    pub first: bool,
+    /// The step to take, mod the size, whenever that player has a legal move. An illegal step
+    /// loses, and so does a rule that has no value.
+    pub play: Term,
+}
+
+/// A number that the rule of a strategy can read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum View {
+    /// 1 at the player's first move, 2 at the second, and so on.
+    Turn,
+    /// The opponent's last step. It is undefined before there is one.
+    Last,
+    /// The sum of all steps so far.
+    Travelled,
+    /// That sum mod the size.
+    At,
 }
 
 /// An operation on the binary digits of two natural numbers.

@@ -2,6 +2,7 @@
 
 mod evidence;
 mod formula;
+mod lemma;
 mod print;
 mod rules;
 mod validate;
@@ -9,6 +10,7 @@ mod validate;
 pub use evidence::{Argument, Evidence, Repeat, Solution, Window};
 pub use formula::{
     Automaton, Bits, Formula, Game, HeapGame, Numerals, Position, Quadratic, Question, Sequence,
-    Term,
+    Strategy, Term, View,
 };
+pub use lemma::{Asked, Chart, Counter, Guard, Lemma, Lemmas, Lengths, Pairing, Tube};
 pub use rules::{Claim, Move, Rule};

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::formula::{
-    Bits, Formula, Game, HeapGame, Numerals, Position, Quadratic, Question, Sequence, Term,
+    Bits, Formula, Game, HeapGame, Numerals, Position, Quadratic, Question, Sequence, Term, View,
 };
 use super::rules::{Claim, Move, Rule};
 
@@ -53,6 +53,15 @@ impl Printer<'_> {
                 format!("digit({numerals}; {t}, at the place of value {place})")
             }
             Term::Grundy(game) => format!("grundy({})", self.game(game)),
+            Term::Gcd(s, t) => format!("gcd({}, {})", self.term(s), self.term(t)),
+            Term::Reduced(s, t) => {
+                format!("{}/gcd({}, {})", self.factor(s), self.term(s), self.term(t))
+            }
+            // No variable can be mistaken for one of these.
+            Term::View(View::Turn) => "⟨turn⟩".into(),
+            Term::View(View::Last) => "⟨last⟩".into(),
+            Term::View(View::Travelled) => "⟨travelled⟩".into(),
+            Term::View(View::At) => "⟨at⟩".into(),
             Term::Period(sequence) => format!("period({})", self.sequence(sequence)),
             Term::Preperiod(sequence) => format!("preperiod({})", self.sequence(sequence)),
             Term::Saltus(sequence) => format!("saltus({})", self.sequence(sequence)),
@@ -89,6 +98,7 @@ impl Printer<'_> {
             | Term::Times(..)
             | Term::Div(..)
             | Term::Mod(..)
+            | Term::Reduced(..)
             | Term::Bits(Bits::Xor, ..) => format!("({})", self.term(term)),
             _ => self.term(term),
         }
@@ -127,6 +137,20 @@ impl Printer<'_> {
             ),
             Formula::P(game) => format!("P({})", self.game(game)),
             Formula::MisereP(game) => format!("P(misere({}))", self.game(game)),
+            Formula::Free(step) => format!("free({})", self.term(step)),
+            Formula::Wins(it) => {
+                let game = self.game(&Game::Kotzig(it.steps.clone(), it.size.clone()));
+                let game = if it.misere {
+                    format!("misere({game})")
+                } else {
+                    game
+                };
+                let player = if it.first { "first" } else { "second" };
+                format!(
+                    "wins({game}; the {player} player takes the step {})",
+                    self.term(&it.play)
+                )
+            }
             Formula::Same(g, h) => format!("{} ≅ {}", self.game(g), self.game(h)),
         }
     }

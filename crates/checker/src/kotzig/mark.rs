@@ -65,12 +65,12 @@ impl fmt::Display for Mark {
 
 impl Question {
     /// The mark of a position from the marks of its moves, of which there are at most nine.
-    pub(super) fn rule(self, moves: impl IntoIterator<Item = Mark>) -> Mark {
+    pub(crate) fn rule(self, moves: impl IntoIterator<Item = Mark>) -> Mark {
         self.rule_on(Mark::set(moves))
     }
 
     /// The rule for every set of marks, which is faster to look up than to apply.
-    pub(super) fn table(self) -> Vec<Mark> {
+    pub(crate) fn table(self) -> Vec<Mark> {
         (0..1 << SIGNS.len()).map(|set| self.rule_on(set)).collect()
     }
 

@@ -33,6 +33,8 @@ use std::sync::Arc;
 
 pub use algebra::{Family, Linear};
 pub use game::Game;
+pub use mark::Mark;
+pub use periodic::Periodic;
 pub use theorem::{Subject, Theorem};
 
 use crate::error::Result;

@@ -81,7 +81,9 @@ impl Lowering<'_> {
                 let (solved, vars) = self.game(game, question, scope, &mut needs)?;
                 self.is_p(&solved, &vars)?
             }
-            Formula::Same(..) => out_of_reach!("automata cannot follow `{formula}`"),
+            Formula::Same(..) | Formula::Wins(_) | Formula::Free(_) => {
+                out_of_reach!("automata cannot follow `{formula}`")
+            }
         };
         Ok(Truth {
             holds: needs.close(node),
@@ -173,6 +175,9 @@ impl Lowering<'_> {
             Term::Grundy(game) => {
                 let (solved, vars) = self.game(game, Question::Grundy, scope, &mut inner)?;
                 solved.answer.at(&[&vars[..], &[result]].concat())
+            }
+            Term::Gcd(..) | Term::Reduced(..) | Term::View(_) => {
+                out_of_reach!("automata cannot follow `{term}`")
             }
             Term::Period(sequence) | Term::Preperiod(sequence) | Term::Saltus(sequence) => {
                 let ([period, preperiod], settings) = self.sequence(sequence, scope, &mut inner)?;

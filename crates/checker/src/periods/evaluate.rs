@@ -51,7 +51,11 @@ impl<'a> Evaluator<'a> {
                 let (answers, place) = self.theorem(&[g, h], None)?;
                 self.answer(&answers, place)?.offset == 1
             }
-            Formula::Exists(..) | Formula::Forall(..) | Formula::Accepts(..) => {
+            Formula::Exists(..)
+            | Formula::Forall(..)
+            | Formula::Accepts(..)
+            | Formula::Wins(_)
+            | Formula::Free(_) => {
                 out_of_reach!("`{formula}` is not eventually periodic by its form")
             }
         })
@@ -102,7 +106,12 @@ impl<'a> Evaluator<'a> {
             Term::Period(sequence) => Number::int(self.sequence(sequence)?[0]),
             Term::Preperiod(sequence) => Number::int(self.sequence(sequence)?[1]),
             Term::Saltus(sequence) => Number::int(self.sequence(sequence)?[2]),
-            Term::Floor(..) | Term::LeastPlace(..) | Term::Digit(..) => {
+            Term::Floor(..)
+            | Term::LeastPlace(..)
+            | Term::Digit(..)
+            | Term::Gcd(..)
+            | Term::Reduced(..)
+            | Term::View(_) => {
                 out_of_reach!("`{term}` is not eventually periodic by its form")
             }
         })

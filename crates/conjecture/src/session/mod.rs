@@ -9,6 +9,7 @@ mod proofs_of_games;
 mod single;
 mod steer;
 mod sweep;
+mod tubes;
 mod verify;
 
 use modnim_engine::{Failure, Options, Scheduler};
@@ -16,6 +17,7 @@ use modnim_engine::{Failure, Options, Scheduler};
 pub use outline::Outline;
 pub use proofs_of_games::{FamilyKind, Repetition};
 pub use single::Solution;
+pub use tubes::{Shortcuts, TubeFamily};
 
 use crate::conjecture::Rules;
 use crate::diagnostic::Diagnostic;

@@ -18,7 +18,7 @@ use crate::report::Certification;
 use crate::statement::Statement;
 
 /// A result, or why there is no proof. The outer error is a fault of the input.
-type Attempt<T> = Result<Result<T, String>, Diagnostic>;
+pub(super) type Attempt<T> = Result<Result<T, String>, Diagnostic>;
 
 /// The answers for a game on one heap, for every size.
 #[derive(Clone, Debug)]
@@ -45,13 +45,13 @@ pub enum FamilyKind {
 }
 
 /// The game of a table with the parameters at `places` unbounded, at each value of the others.
-struct Family<'c> {
+pub(super) struct Family<'c> {
     table: &'c Conjecture,
     goal: Goal<'c>,
 }
 
 impl<'c> Family<'c> {
-    fn new(table: &'c Conjecture, places: &[usize]) -> Result<Self, String> {
+    pub(super) fn new(table: &'c Conjecture, places: &[usize]) -> Result<Self, String> {
         let Subject::Game(game) = &table.subject else {
             return Err("only a game can be settled with no claim".into());
         };
@@ -66,7 +66,7 @@ impl<'c> Family<'c> {
         Ok(Family { table, goal })
     }
 
-    fn lower(
+    pub(super) fn lower(
         &self,
         case: &[Datum],
         method: Method,

@@ -8,11 +8,12 @@ use foldhash::HashMap;
 use modnim_checker::claim::{
     Claim, Formula, Game, HeapGame, Question, Rule, Sequence, Term, Window,
 };
-use modnim_checker::{Checker, Periodicity, Refusal, Subject, check_window};
+use modnim_checker::{Checker, Periodicity, Refusal, Subject, TubeValues, check_window};
 use modnim_language::{
     Accepted, Decision, Method, Proved, Repeats, by_periods, kotzig_subject, questions,
     within_budget,
 };
+use modnim_prover::lemmas::{self, Kind, Tubes};
 use modnim_prover::numerals::{self, Finding};
 use modnim_prover::{Prover, Unproved, windows};
 use modnim_solver::{Budget, Undecided};
@@ -35,8 +36,9 @@ pub struct Proofs {
     /// By subject and least parameter.
     theorems: Kept<(Subject, i64), Result<WithCertificate, String>>,
     windows: Kept<(HeapGame, Question), Result<Window, String>>,
-    decisions: Kept<(Claim, bool), Decision>,
+    decisions: Kept<(Claim, Method), Decision>,
     pub(crate) prover: Prover,
+    pub(crate) tubes: Tubes,
 }
 
 fn attempt<T>(result: Result<T, Unproved>) -> Attempt<T> {
@@ -101,15 +103,36 @@ impl Proofs {
         method: Method,
         budget: &Budget,
     ) -> Result<Decision, Undecided> {
-        let is_periodic = method == Method::Periods;
-        kept(
-            &self.decisions,
-            (claim.clone(), is_periodic),
-            || match is_periodic {
-                true => self.by_periods(claim, budget),
-                false => self.by_numerals(claim, budget),
+        kept(&self.decisions, (claim.clone(), method), || match method {
+            Method::Numerals => self.by_numerals(claim, budget),
+            Method::Lemmas => self.by_lemmas(claim, budget),
+            _ if lemmas::come_first(claim) => match self.by_lemmas(claim, budget)? {
+                Decision::Unsuited(_) | Decision::OutOfReach(_) => self.by_periods(claim, budget),
+                settled => Ok(settled),
             },
-        )
+            _ => self.by_periods(claim, budget),
+        })
+    }
+
+    /// The values of a tube, which the checker has found.
+    pub fn tube(&self, kind: &Kind, budget: &Budget) -> Result<Arc<TubeValues>, Unproved> {
+        Ok(self.tubes.solve(kind, &self.checker, budget)?.1.clone())
+    }
+
+    fn by_lemmas(&self, claim: &Claim, budget: &Budget) -> Result<Decision, Undecided> {
+        let finding = lemmas::prove(claim, Some(&self.tubes), &self.checker, budget);
+        if let Err(why @ Unproved::NoReduction { .. }) = finding {
+            return Ok(Decision::Unsuited(why.to_string()));
+        }
+        Ok(match attempt(finding)? {
+            Ok(lemmas::Finding::Holds(proof)) => Decision::Holds(Box::new(Accepted {
+                certified: proof.0,
+                evidence: proof.1,
+                theorems: Vec::new(),
+            })),
+            Ok(lemmas::Finding::False(values)) => Decision::False(values),
+            Err(why) => Decision::OutOfReach(why),
+        })
     }
 
     fn by_numerals(&self, claim: &Claim, budget: &Budget) -> Result<Decision, Undecided> {

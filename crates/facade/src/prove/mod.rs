@@ -1,6 +1,8 @@
 //! `prove`: what is true of a family of games for all values of its parameters.
 
 mod explain;
+mod pattern;
+mod tubes;
 
 use std::fmt;
 
@@ -80,7 +82,10 @@ impl Proved {
         if wanted.explain {
             let argument = argument();
             self.text += &format!("\n\n{argument}");
-            self.json["explanation"] = argument.into();
+            let earlier = self.json["explanation"]
+                .as_str()
+                .map(|it| format!("{it}\n"));
+            self.json["explanation"] = (earlier.unwrap_or_default() + &argument).into();
         }
         self
     }
@@ -127,37 +132,7 @@ pub fn prove(session: &mut Session, game: &str, wanted: Wanted) -> Result<Vec<Pr
         ));
     }
     match session.kind_of(&family) {
-        FamilyKind::Cycle => {
-            let proofs = session.prove(game, wanted.grundy)?;
-            let from = proofs
-                .iter()
-                .flatten()
-                .filter_map(|proof| legal_from(&proof.theorem))
-                .max();
-            let mut results = Vec::from_iter(proofs.into_iter().map(|proof| {
-                let proof = match proof {
-                    Ok(proof) => proof,
-                    Err(why) => return Proved::undecided(why),
-                };
-                let (theorem, gap) = (&*proof.theorem, proof.gap.as_ref().map(ToString::to_string));
-                let proved = Proved {
-                    text: format!("{theorem}\n{}", periodicity(theorem)),
-                    json: json::theorem(Some(theorem), gap.as_deref()),
-                    gap,
-                    certificate: Some(proof.certificate.clone()),
-                    latex: None,
-                };
-                proved.explained(wanted, || explain::cycle(theorem, &proof.certificate))
-            }));
-            if let Some(from) =
-                from.filter(|_| wanted.latex && results.iter().all(|it| it.gap.is_none()))
-            {
-                let file = guess(session, &table(session, from)?, Patience::default())?.file;
-                results[0].latex =
-                    file.and_then(|file| typeset(game, &file.conjecture, &file.report));
-            }
-            Ok(results)
-        }
+        FamilyKind::Cycle => on_a_cycle(session, game, &table, wanted),
         FamilyKind::OneHeap => Ok(vec![match session.repetition(&family, &[0.into()], 0)? {
             Ok(repetition) => on_one_heap(session, &family, &repetition, wanted)?,
             // A rule may look like an octal game on small heaps only.
@@ -170,6 +145,86 @@ pub fn prove(session: &mut Session, game: &str, wanted: Wanted) -> Result<Vec<Pr
         }]),
         _ => Ok(vec![on_heaps(session, &family, wanted)?]),
     }
+}
+
+/// By fixed steps if the family has one parameter and comes down to them, and else by a pairing or
+/// as a tube. `table` starts the parameters at a given value.
+fn on_a_cycle(
+    session: &mut Session,
+    game: &str,
+    table: &dyn Fn(&Session, i64) -> Result<Conjecture, Diagnostic>,
+    wanted: Wanted,
+) -> Result<Vec<Proved>, Diagnostic> {
+    let least = session.least_parameter(game)?;
+    let family = table(session, least)?;
+    // The sign of `±` is a parameter with no range.
+    if family.parameters().len() > family.statement().ranges.len() {
+        return by_fixed_steps(session, game, table, wanted);
+    }
+    let shortcuts = session.shortcuts(&family)?;
+    let by_lemmas = |session: &mut Session| match &shortcuts.tube {
+        _ if shortcuts.is_paired => tubes::by_a_pairing(session, &family, least, wanted).map(Some),
+        Some(tube) => tubes::as_a_tube(session, &family, tube, least, wanted),
+        None => Ok(None),
+    };
+    if shortcuts.come_first
+        && let Some(proved) = by_lemmas(session)?
+    {
+        return Ok(vec![proved]);
+    } else if family.parameters().len() > 1 {
+        let why = "no pairing wins every board, and the size is no small combination of two steps; a conjecture file can narrow the family";
+        return Ok(vec![Proved::undecided(why.into())]);
+    }
+    let mut results = by_fixed_steps(session, game, table, wanted)?;
+    let [proved] = &mut results[..] else {
+        return Ok(results);
+    };
+    let is_whole = proved.gap.is_none();
+    if (!is_whole || wanted.explain && shortcuts.is_paired)
+        && let Some(other) = by_lemmas(session)?
+    {
+        match (is_whole, other.json["explanation"].as_str()) {
+            // A pairing is the better reason.
+            (true, Some(pairing)) => *proved = proved.clone().explained(wanted, || pairing.into()),
+            (false, _) if other.gap.is_none() || proved.certificate.is_none() => *proved = other,
+            _ => {}
+        }
+    }
+    Ok(results)
+}
+
+fn by_fixed_steps(
+    session: &mut Session,
+    game: &str,
+    table: &dyn Fn(&Session, i64) -> Result<Conjecture, Diagnostic>,
+    wanted: Wanted,
+) -> Result<Vec<Proved>, Diagnostic> {
+    let proofs = session.prove(game, wanted.grundy)?;
+    let from = proofs
+        .iter()
+        .flatten()
+        .filter_map(|proof| legal_from(&proof.theorem))
+        .max();
+    let mut results = Vec::from_iter(proofs.into_iter().map(|proof| {
+        let proof = match proof {
+            Ok(proof) => proof,
+            Err(why) => return Proved::undecided(why),
+        };
+        let (theorem, gap) = (&*proof.theorem, proof.gap.as_ref().map(ToString::to_string));
+        let proved = Proved {
+            text: format!("{theorem}\n{}", periodicity(theorem)),
+            json: json::theorem(Some(theorem), gap.as_deref()),
+            gap,
+            certificate: Some(proof.certificate.clone()),
+            latex: None,
+        };
+        proved.explained(wanted, || explain::cycle(theorem, &proof.certificate))
+    }));
+    if let Some(from) = from.filter(|_| wanted.latex && results.iter().all(|it| it.gap.is_none())) {
+        let file = guess(session, &table(session, from)?, Patience::default())?.file;
+        results[0].latex = file.and_then(|file| typeset(game, &file.conjecture, &file.report));
+    }
+    Ok(results)
 }
 
 /// The least parameter from which the theorem's position always exists, if there is one.

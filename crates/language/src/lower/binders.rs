@@ -3,6 +3,7 @@
 use modnim_checker::claim::{Formula, Numerals, Term};
 
 use super::form::{Bounds, Form, Kind};
+use super::goal::Order;
 use super::lists::MOST_ITEMS;
 use super::logic::{and, exists, forall, known, not, or};
 use super::symbol::{Exponent, Interval, NO_FORMULA, Symbol};
@@ -113,7 +114,7 @@ impl<'a> Lowerer<'a> {
         Ok(Unknown { item, guard })
     }
 
-    /// An unknown item of an interval, of `heaps` or `tuples`, or of `p_positions`.
+    /// An unknown item of an interval, of `heaps`, `tuples` or `subsets`, or of `p_positions`.
     pub(super) fn item_of(
         &mut self,
         wish: &str,
@@ -125,11 +126,9 @@ impl<'a> Lowerer<'a> {
             high: 0.into(),
             stride: 1,
         };
-        let (size, interval, is_sorted, is_bounded) = match list {
-            Symbol::Tuples(size, interval, is_sorted) => {
-                (*size, &**interval, *is_sorted, is_bounded)
-            }
-            Symbol::Positions(size, ..) => (*size, &naturals, true, false),
+        let (size, interval, order, is_bounded) = match list {
+            Symbol::Tuples(size, interval, order) => (*size, &**interval, *order, is_bounded),
+            Symbol::Positions(size, ..) => (*size, &naturals, Order::Sorted, false),
             _ => return self.term_of(wish, &*Interval::of(list).ok_or(NO_FORMULA)?, is_bounded),
         };
         let (mut heaps, mut guards) = (Vec::<Symbol>::new(), Vec::new());
@@ -137,8 +136,9 @@ impl<'a> Lowerer<'a> {
             let Unknown { item, guard } =
                 self.term_of(&format!("{wish}{place}"), interval, is_bounded)?;
             guards.push(guard);
-            if let Some(previous) = heaps.last().filter(|_| is_sorted) {
-                guards.push(previous.form()?.at_most(&item.form()?)?);
+            if let Some(previous) = heaps.last().filter(|_| order != Order::Any) {
+                let least = Form::from(i64::from(order == Order::Increasing));
+                guards.push(previous.form()?.at_most(&item.form()?.minus(&least)?)?);
             }
             heaps.push(item);
         }

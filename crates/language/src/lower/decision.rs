@@ -16,13 +16,16 @@ pub struct Proved {
 }
 
 /// A way to decide claims. Each has the games in the form that suits it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Method {
     /// One variable, by the periods of Kotzig's Nim and of games on one heap.
     Periods,
     /// Any number of variables, by automata over numerals.
     Numerals,
+    /// Kotzig's Nim and `gcd` in any number of variables, and strategies, by tubes and pairings.
+    /// Its games have the form that they have for periods.
+    Lemmas,
 }
 
 /// A claim that the checker has accepted, with all that a certificate of it holds.

@@ -41,6 +41,8 @@ pub(super) enum Kind {
     Choice(Formula, Form, Form),
     /// The greater of the two, if the flag is set, or else the lesser.
     Extreme(bool, Form, Form),
+    /// The greatest common divisor of the two.
+    Gcd(Form, Form),
 }
 
 #[derive(Debug, PartialEq)]
@@ -196,7 +198,7 @@ impl Form {
             && match &self.parts[..] {
                 [] => is_power(self.constant),
                 [(atom, factor)] if self.constant == 0 && is_power(*factor) => match &atom.kind {
-                    Kind::Plain => false,
+                    Kind::Plain | Kind::Gcd(..) => false,
                     Kind::PowerOfTwo => true,
                     Kind::Choice(_, a, b) | Kind::Extreme(_, a, b) => {
                         a.is_power_of_two() && b.is_power_of_two()

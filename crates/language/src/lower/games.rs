@@ -55,6 +55,12 @@ impl<'a> Lowerer<'a> {
     /// A function that makes a game or asks about one; `None` for any other.
     pub(super) fn gaming(&mut self, function: Function, arguments: &[Symbol]) -> Option<Lowering> {
         use Function::*;
+        if self.moment.is_some() && (function.needs_a_solver() || matches!(function, Same | Legal))
+        {
+            return Some(Err(Stop::Beyond(
+                "a proof needs a rule that asks about no game",
+            )));
+        }
         Some(match (function, arguments) {
             (Kotzig, [steps @ .., size]) => self.kotzig(steps, size),
             (Nim, heaps) => self.nim(heaps).map(Symbol::from),
@@ -95,7 +101,8 @@ impl<'a> Lowerer<'a> {
                 Ok(Symbol::Positions(heaps.ok_or(Stop::NoValue)?, m, is_misere))
             }),
             (PCount | MiserePCount, _) => Err(Stop::Beyond("a proof cannot count positions")),
-            (Wins, _) => Err(Stop::Beyond("a proof cannot follow a strategy")),
+            (Wins, _) => self.wins().map(Symbol::from),
+            _ if function.is_about_play() => self.view(function, arguments),
             (Options, _) => Err(NO_FORMULA),
             _ => return None,
         })

@@ -17,7 +17,28 @@ use crate::program::Program;
 use crate::syntax::{Expr, Node};
 use crate::value::Value;
 
-/// A range that can go on without end: `lo..hi by s`, or `heaps` or `tuples` of one.
+/// How the numbers of one value are arranged.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Order {
+    /// `tuples`.
+    Any,
+    /// `heaps`.
+    Sorted,
+    /// `subsets`.
+    Increasing,
+}
+
+impl Order {
+    pub(super) fn of(function: Function) -> Order {
+        match function {
+            Function::Heaps => Order::Sorted,
+            Function::Subsets => Order::Increasing,
+            _ => Order::Any,
+        }
+    }
+}
+
+/// A range that can go on without end: `lo..hi by s`, or `heaps`, `tuples` or `subsets` of one.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct OpenRange<'a> {
@@ -25,8 +46,8 @@ pub struct OpenRange<'a> {
     pub low: &'a Expr,
     /// The stride. One that is not written has no text.
     pub stride: &'a Expr,
-    /// For `heaps` and `tuples`: how many numbers make a value, and whether they are sorted.
-    pub tuple: Option<(&'a Expr, bool)>,
+    /// For all but the first: how many numbers make a value, and their order.
+    pub tuple: Option<(&'a Expr, Order)>,
     high: &'a Expr,
 }
 
@@ -40,10 +61,14 @@ impl Expr {
                 stride: &parts[2],
                 tuple: None,
             }),
-            Node::Call(function @ (Function::Heaps | Function::Tuples), parts) => Some(OpenRange {
-                tuple: Some((&parts[0], *function == Function::Heaps)),
-                ..parts[1].open_range().filter(|it| it.tuple.is_none())?
-            }),
+            Node::Call(function, parts) => match (function, &parts[..]) {
+                (Function::Heaps | Function::Tuples, [size, list])
+                | (Function::Subsets, [list, size]) => Some(OpenRange {
+                    tuple: Some((size, Order::of(*function))),
+                    ..list.open_range().filter(|it| it.tuple.is_none())?
+                }),
+                _ => None,
+            },
             _ => None,
         }
     }
@@ -294,7 +319,7 @@ impl<'a> Lowerer<'a> {
                 (Some(range), ()) => (range, true),
                 _ => {
                     let only = self.lower(expr)?.form().map_err(|_| {
-                        Stop::Beyond("a range that uses an unbounded parameter has to be `lo..hi`, `heaps`, `tuples` or one number")
+                        Stop::Beyond("a range that uses an unbounded parameter has to be `lo..hi`, `heaps`, `tuples`, `subsets` of one size, or one number")
                     })?;
                     return known(only.into());
                 }
@@ -316,8 +341,8 @@ impl<'a> Lowerer<'a> {
         let interval = std::rc::Rc::new(Interval { low, high, stride });
         let list = match range.tuple {
             None => Symbol::Interval(interval),
-            Some((size, is_sorted)) => match self.lower(size)?.constant()? {
-                size @ 0..=16 => Symbol::Tuples(size as usize, interval, is_sorted),
+            Some((size, order)) => match self.lower(size)?.constant()? {
+                size @ 0..=16 => Symbol::Tuples(size as usize, interval, order),
                 _ => return Err(Stop::Beyond("a proof follows at most 16 heaps")),
             },
         };

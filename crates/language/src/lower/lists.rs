@@ -5,6 +5,7 @@ use std::rc::Rc;
 use modnim_checker::claim::{Bits, Formula, Numerals, Term};
 
 use super::form::{Bounds, Form, Kind};
+use super::goal::Order;
 use super::irrational::at_most;
 use super::logic::{and, known, or};
 use super::symbol::{Exponent, Interval, NO_FORMULA, Symbol};
@@ -202,12 +203,13 @@ impl<'a> Lowerer<'a> {
                 items[place.constant()? as usize - 1] = item.clone();
                 Ok(items.into())
             }
-            (Function::Heaps | Function::Tuples, [size, list]) => {
+            (Function::Heaps | Function::Tuples, [size, list])
+            | (Function::Subsets, [list, size]) => {
                 let size = usize::try_from(size.constant()?).map_err(|_| Stop::NoValue)?;
                 let interval = Interval::of(list)
                     .filter(|_| size <= 16)
                     .ok_or(NO_FORMULA)?;
-                Ok(Symbol::Tuples(size, interval, function == Function::Heaps))
+                Ok(Symbol::Tuples(size, interval, Order::of(function)))
             }
             _ => match self.gaming(function, arguments) {
                 Some(result) => result,
@@ -270,6 +272,7 @@ impl<'a> Lowerer<'a> {
                         }),
                     }
                 }
+                (Fold::Gcd, ..) if a.cases().or(b.cases()).is_none() => this.gcd(a, b),
                 (Fold::Gcd | Fold::Lcm, ..) => Err(NO_FORMULA),
             }
         })

@@ -128,7 +128,13 @@ impl<'f> Part<'f> {
             Part::Term(
                 T::Times(_, t) | T::Div(t, _) | T::Mod(t, _) | T::Floor(_, t) | T::LeastPlace(_, t),
             ) => into.push(term(t)),
-            Part::Term(T::Bits(_, a, b) | T::Digit(_, a, b)) => into.extend([term(b), term(a)]),
+            Part::Formula(F::Free(step)) => into.push(term(step)),
+            Part::Formula(F::Wins(it)) => {
+                into.extend(it.steps.iter().chain([&it.size, &it.play]).map(term))
+            }
+            Part::Term(T::Bits(_, a, b) | T::Digit(_, a, b) | T::Gcd(a, b) | T::Reduced(a, b)) => {
+                into.extend([term(b), term(a)])
+            }
             Part::Term(T::If(test, a, b)) => into.extend([term(b), term(a), formula(test)]),
             Part::Term(T::Grundy(game)) => into.push(Part::Game(game, Some(Question::Grundy))),
             Part::Term(T::Period(of) | T::Preperiod(of) | T::Saltus(of)) => {

@@ -12,8 +12,8 @@
 //! | `settle.rs`, `decision.rs`, `oracles.rs` | asking the checker, and reading its answer |
 //! | `walk.rs`, `symbol.rs` | the walk over an expression, its gaps, and its values |
 //! | `logic.rs`, `form.rs` | formulas and numbers, with their constants worked out |
-//! | `numbers.rs`, `irrational.rs`, `lists.rs`, `binders.rs` | the operators, functions and quantifiers |
-//! | `games.rs`, `heaps.rs`, `rules.rs`, `book.rs`, `family.rs` | the games |
+//! | `numbers.rs`, `irrational.rs`, `gcd.rs`, `lists.rs`, `binders.rs` | the operators, functions and quantifiers |
+//! | `games.rs`, `heaps.rs`, `rules.rs`, `book.rs`, `family.rs`, `strategy.rs` | the games |
 
 mod binders;
 mod book;
@@ -21,6 +21,7 @@ pub(crate) mod decision;
 mod family;
 mod form;
 mod games;
+mod gcd;
 mod goal;
 mod heaps;
 mod irrational;
@@ -31,13 +32,14 @@ mod opening;
 mod oracles;
 mod rules;
 mod settle;
+mod strategy;
 mod symbol;
 mod walk;
 
 pub use decision::{Accepted, Decision, Method, Repeats, Theorems, by_periods, within_budget};
 pub use family::subject as kotzig_subject;
 pub(crate) use goal::sequence;
-pub use goal::{Goal, Lowered, OpenRange, questions};
+pub use goal::{Goal, Lowered, OpenRange, Order, questions};
 pub use oracles::NoGames;
 pub use settle::Finding;
 

@@ -3,6 +3,7 @@
 use modnim_checker::claim::{Bits, Formula, Numerals, Term};
 
 use super::form::{Bounds, Form, Kind};
+use super::gcd::Multiple;
 use super::irrational::{NOT_LINEAR, at_most};
 use super::logic::{and, iff, not, or};
 use super::symbol::{Exponent, NO_FORMULA, Root, Sum, Symbol};
@@ -80,7 +81,14 @@ impl<'a> Lowerer<'a> {
                 let reciprocal = self.operation(Over, &1.into(), right)?;
                 self.arithmetic(Times, left, &reciprocal)
             }
+            (Over, ..) if let Some(divisor) = Multiple::of(right) => {
+                Ok(self.over_gcd(left, &divisor)?.into())
+            }
             (Over, ..) => Err(NOT_LINEAR),
+            (Div, ..) if let Some(divisor) = Multiple::of(right) => {
+                self.integer(left)?;
+                Ok(self.over_gcd(left, &divisor)?.floor()?.into())
+            }
             (Xor, ..) => self.bits(Bits::Xor, left, right),
             (Div | Mod, ..) => self.division(operator == Div, left, right),
         }
@@ -127,6 +135,14 @@ impl<'a> Lowerer<'a> {
     /// The number, its residues, and last the modulus.
     pub(super) fn congruence(&mut self, parts: &[Symbol]) -> Lowering<Formula> {
         let modulus = &parts[parts.len() - 1];
+        if let Some(divisor) = Multiple::of(modulus) {
+            let (number, mut found) = (self.integer(&parts[0])?, Vec::new());
+            for residue in self.spread(&parts[1..parts.len() - 1])? {
+                let difference = number.minus(&self.integer(&residue)?)?;
+                found.push(self.over_gcd(&difference.into(), &divisor)?.is_integer());
+            }
+            return Ok(or(found));
+        }
         modulus.constant().map_err(|_| NOT_LINEAR)?;
         let wanted = self.operation(Operator::Mod, &parts[0], modulus)?;
         let mut found = Vec::new();
@@ -153,6 +169,10 @@ impl<'a> Lowerer<'a> {
                 let parity = self.operation(Operator::Mod, x, &2.into())?;
                 let wanted = i64::from(function == Function::Odd);
                 Ok(self.equal(&parity, &wanted.into())?.into())
+            }
+            Function::Divides if let Some(divisor) = Multiple::of(x) => {
+                let multiple = self.integer(&arguments[1])?.into();
+                Ok(self.over_gcd(&multiple, &divisor)?.is_integer().into())
             }
             Function::Divides => {
                 let divisor = x.constant().map_err(|_| NOT_LINEAR)?;

@@ -52,19 +52,41 @@ fn is_on_a_cycle(claim: &Claim) -> bool {
     questions(claim).any(|(game, _)| matches!(game, Game::Kotzig(..) | Game::After(..)))
 }
 
+/// Whether `claim` has a part that only lemmas follow.
+fn needs_lemmas(claim: &Claim) -> bool {
+    parts(claim).any(|part| {
+        matches!(
+            part,
+            Part::Formula(Formula::Wins(_)) | Part::Term(Term::Gcd(..) | Term::Reduced(..))
+        )
+    })
+}
+
 /// Decides `claim`, and makes sure that a token is for no other.
 fn decide(oracle: &dyn Oracle, claim: &Claim, method: Method) -> Result<Decision, Halt> {
+    let (is_on_a_cycle, suits_periods) = (is_on_a_cycle(claim), suits_periods(claim));
     let decision = match method {
-        Method::Periods if !suits_periods(claim) => Decision::Unsuited(
-            "Kotzig's Nim is proved for one parameter, and with no `all` or `any` over a range that grows".into(),
-        ),
-        _ => oracle.decide(claim, method)?,
+        _ if needs_lemmas(claim) || is_on_a_cycle && !suits_periods => {
+            oracle.decide(claim, Method::Lemmas)?
+        }
+        Method::Periods if !suits_periods => {
+            Decision::Unsuited("periods follow one parameter".into())
+        }
+        _ => match oracle.decide(claim, method)? {
+            Decision::Unsuited(why) | Decision::OutOfReach(why) if is_on_a_cycle => {
+                match oracle.decide(claim, Method::Lemmas)? {
+                    Decision::Unsuited(_) => Decision::OutOfReach(why),
+                    decision => decision,
+                }
+            }
+            decision => decision,
+        },
     };
     Ok(match decision {
         Decision::Holds(accepted) if accepted.certified.claim() != claim => {
             Decision::OutOfReach("the certificate proves another claim".into())
         }
-        Decision::Unsuited(why) if method == Method::Numerals || is_on_a_cycle(claim) => {
+        Decision::Unsuited(why) if method == Method::Numerals || is_on_a_cycle => {
             Decision::OutOfReach(why)
         }
         decision => decision,

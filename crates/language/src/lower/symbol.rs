@@ -6,6 +6,7 @@ use modnim_checker::claim::{Formula, Game, Term};
 use num_integer::Integer;
 
 use super::form::{Bounds, Form, Kind};
+use super::goal::Order;
 use super::logic::{Part, constant, either, known};
 use super::{Lowering, Stop};
 use crate::sequence::{self, Items, Sequence};
@@ -26,8 +27,8 @@ pub(super) enum Symbol {
     Shifted(Form, Form),
     List(Rc<[Symbol]>),
     Interval(Rc<Interval>),
-    /// `heaps` if the flag is set, or else `tuples`.
-    Tuples(usize, Rc<Interval>, bool),
+    /// `tuples`, `heaps` or `subsets`.
+    Tuples(usize, Rc<Interval>, Order),
     /// The sorted positions of this many heaps that are P for this m, in misère play if the flag is set.
     Positions(usize, Form, bool),
     /// The Zeckendorf terms of a natural number. Only the first can be had.

@@ -9,6 +9,7 @@ use super::book::{Book, fit_name};
 use super::form::{Bounds, Form, Kind};
 use super::logic::{and, iff, known, not, or};
 use super::oracles::NoGames;
+use super::strategy::Moment;
 use super::symbol::{Interval, Symbol};
 use super::{Lowering, Method, Stop};
 use crate::builtin::Function;
@@ -71,6 +72,8 @@ pub(super) struct Lowerer<'a> {
     pub(super) book: Book,
     /// The innermost expression in progress.
     pub(super) span: Span,
+    /// Set within the rule of a strategy.
+    pub(super) moment: Option<Moment>,
     calls: usize,
     work: usize,
 }
@@ -101,6 +104,7 @@ impl<'a> Lowerer<'a> {
             scope: Scope::new(program, false),
             book: Book::default(),
             span,
+            moment: None,
             calls: 0,
             work: 0,
         }

@@ -6,8 +6,8 @@ use super::arena::{Answers, Arena};
 use super::automata::{Set, Stop, Track};
 use super::decide::{VALUE, arguments};
 use super::logic::{Logic, Sum};
-use super::parts::Part;
 use super::translate::{Answer, Translator, scope};
+use crate::parts::Part;
 
 /// Where a claim is taken to hold. A game's equation needs an answer at every option.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -7,7 +7,7 @@ use num_integer::Integer;
 
 use super::automata::{Stop, System};
 use super::needs::Needs;
-use super::parts::{self, Part};
+use crate::parts::{self, Part};
 
 /// `part` is out of reach, and why.
 pub fn beyond(part: &dyn Display, why: &str) -> Stop {

@@ -11,8 +11,8 @@ use super::arena::{Arena, Component};
 use super::automata::{Set, Stop};
 use super::choice::beyond;
 use super::logic::{Logic, Sum};
-use super::parts::largest_constant;
 use super::translate::{Scope, Translator, scope};
+use crate::parts::largest_constant;
 
 /// A number that a position of any rule has.
 #[derive(Clone)]

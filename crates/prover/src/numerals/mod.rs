@@ -29,7 +29,6 @@ mod measure;
 mod mend;
 mod modular;
 mod needs;
-mod parts;
 mod plan;
 mod positions;
 mod regions;

@@ -7,7 +7,7 @@ use modnim_checker::claim::{Claim, Formula, Position, Question, Rule, Term};
 use super::automata::{Stop, Track};
 use super::choice::beyond;
 use super::decide::{VALUE, arguments};
-use super::parts;
+use crate::parts;
 
 /// The m of m-Modular Nim.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -6,8 +6,8 @@ use super::arena::{Arena, Component};
 use super::automata::{Set, Stop, Track};
 use super::decide::{argument, arguments};
 use super::logic::{Logic, Sum};
-use super::parts::{Part, largest_constant};
 use super::translate::{Scope, Translator, scope};
+use crate::parts::{Part, largest_constant};
 
 /// The steps that one way of closing sets may take.
 const PATIENCE: u64 = 4_000_000;

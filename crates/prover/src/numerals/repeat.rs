@@ -9,8 +9,8 @@ use modnim_checker::claim::{Formula, Question, Repeat, Term};
 use super::automata::{Lister, Set, Stop};
 use super::choice::beyond;
 use super::decide::argument;
-use super::parts::{self, Part};
 use super::plan::Plan;
+use crate::parts::{self, Part};
 
 /// How many of the least settings are looked at.
 const SETTINGS: usize = 160;

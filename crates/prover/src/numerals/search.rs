@@ -9,9 +9,9 @@ use super::choice::systems;
 use super::evidence::Finding;
 use super::mend::{Mended, up_to};
 use super::needs::Needs;
-use super::parts;
 use super::plan::Plan;
 use crate::Unproved;
+use crate::parts;
 
 /// The steps that a claim may take in all. Most are for the equation of a claim's own candidate.
 pub const STEPS: u64 = 600_000_000;

@@ -5,9 +5,10 @@ use modnim_checker::claim::{
     Automaton, Evidence, Formula, HeapGame, Numerals, Question, Rule, Solution, Window,
 };
 
+use super::lemmas::lemmas;
 use super::{counted, list};
 
-/// The argument for claims about heap games.
+/// The argument for the claims of a certificate of version 2.
 pub(in crate::prove) fn claims<'c>(
     claims: impl Iterator<Item = (&'c Certified, &'c Evidence)>,
 ) -> String {
@@ -35,6 +36,7 @@ pub(in crate::prove) fn claims<'c>(
                 }
                 paragraphs.push(decision(*numerals, &certified.claim().conclusion));
             }
+            Evidence::Lemmas(evidence) => paragraphs.extend(lemmas(certified, evidence)),
             _ => {}
         }
     }

@@ -1,9 +1,14 @@
 //! What makes a claim and its evidence well formed. The methods of proof rely on all of it.
 
+mod lemmas;
+
 use std::collections::HashSet;
 
 use super::evidence::{Argument, Evidence, Solution, Window};
-use super::formula::{Automaton, Formula, Game, HeapGame, Numerals, Position, Question, Term};
+use super::formula::{
+    Automaton, Formula, Game, HeapGame, Numerals, Position, Question, Strategy, Term,
+};
+use super::lemma::Asked;
 use super::rules::{Claim, Rule};
 use crate::error::{Result, refuse, require};
 use crate::name::require_name;
@@ -30,6 +35,7 @@ impl Argument {
             claim,
             names: Vec::new(),
             games: false,
+            views: false,
         };
         distinct(claim.rules.iter().map(|rule| &rule.name))?;
         for rule in &claim.rules {
@@ -58,6 +64,16 @@ impl Argument {
                         .iter()
                         .try_for_each(|name| claim.rule(name).map(drop))?;
                 }
+            }
+            Evidence::Lemmas(evidence) => {
+                inner.terms(&evidence.pair)?;
+                for about in evidence.lemmas.iter().filter_map(|lemma| lemma.about()) {
+                    match about {
+                        Asked::Value(_, game) => inner.game(game)?,
+                        Asked::Wins(strategy) => inner.strategy(strategy)?,
+                    }
+                }
+                evidence.validate()?;
             }
             Evidence::Numerals(numerals, solutions) => {
                 numerals.validate()?;
@@ -181,6 +197,8 @@ struct Scope<'a> {
     names: Vec<&'a str>,
     /// Whether games may be asked about.
     games: bool,
+    /// Whether this is the rule of a strategy.
+    views: bool,
 }
 
 impl<'a> Scope<'a> {
@@ -231,7 +249,8 @@ impl<'a> Scope<'a> {
                 require!(*c > 0, Malformed, "`div` and `mod` need a positive number");
                 self.term(t)
             }
-            Term::Bits(_, s, t) => self.terms([&**s, t]),
+            Term::Bits(_, s, t) | Term::Gcd(s, t) | Term::Reduced(s, t) => self.terms([&**s, t]),
+            Term::View(_) => self.view(),
             Term::If(test, s, t) => self.formula(test).and(self.terms([&**s, t])),
             Term::Floor(number, t) => {
                 require!(
@@ -268,16 +287,40 @@ impl<'a> Scope<'a> {
             Formula::Same(g @ Game::Kotzig(..), h @ Game::Kotzig(..)) => {
                 self.game(g).and(self.game(h))
             }
+            Formula::Wins(strategy) => self.strategy(strategy),
+            Formula::Free(step) => self.view().and(self.term(step)),
             Formula::Same(..) => refuse!(Malformed, "`same` is only for Kotzig's Nim"),
         }
     }
 
-    fn game(&self, game: &'a Game) -> Result<()> {
+    fn view(&self) -> Result<()> {
+        require!(
+            self.views,
+            Malformed,
+            "only the rule of a strategy sees the game so far"
+        );
+        Ok(())
+    }
+
+    fn strategy(&self, strategy: &'a Strategy) -> Result<()> {
+        self.asks()?;
+        self.terms(strategy.steps.iter().chain([&strategy.size]))?;
+        let mut rule = self.clone();
+        (rule.games, rule.views) = (false, true);
+        rule.term(&strategy.play)
+    }
+
+    fn asks(&self) -> Result<()> {
         require!(
             self.games,
             Malformed,
             "only a claim or a candidate may ask about a game"
         );
+        Ok(())
+    }
+
+    fn game(&self, game: &'a Game) -> Result<()> {
+        self.asks()?;
         match game {
             Game::Rule(position) => self.position(position),
             Game::Heap(game, heap) => game.validate().and(self.term(heap)),

@@ -31,6 +31,7 @@ impl<'a> Part<'a> {
                     parts.iter().map(Part::Formula).collect()
                 }
                 Formula::Iff(a, b) => vec![Part::Formula(a), Part::Formula(b)],
+                Formula::Free(step) => vec![Part::Term(step)],
                 Formula::Accepts(_, all) => terms(all),
                 _ => Vec::new(),
             },
@@ -43,7 +44,10 @@ impl<'a> Part<'a> {
                 | Term::LeastPlace(_, a) => {
                     vec![Part::Term(a)]
                 }
-                Term::Bits(_, a, b) | Term::Digit(_, a, b) => vec![Part::Term(a), Part::Term(b)],
+                Term::Bits(_, a, b)
+                | Term::Digit(_, a, b)
+                | Term::Gcd(a, b)
+                | Term::Reduced(a, b) => vec![Part::Term(a), Part::Term(b)],
                 Term::If(test, a, b) => vec![Part::Formula(test), Part::Term(a), Part::Term(b)],
                 _ => Vec::new(),
             },
