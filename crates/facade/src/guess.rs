@@ -41,6 +41,20 @@ pub struct Guessed {
 }
 
 impl Guessed {
+    fn new(guess: Guess, notes: Vec<String>) -> Guessed {
+        let is_whole = guess.file.is_some() && guess.misses.is_empty() && guess.obstacle.is_none();
+        Guessed {
+            notes,
+            file: guess.file,
+            automaton: guess.automaton,
+            status: if is_whole {
+                Status::Success
+            } else {
+                Status::Undecided
+            },
+        }
+    }
+
     /// The fields of `verify --format json` for the file.
     pub fn json(&self) -> Value {
         let mut object = match &self.file {
@@ -76,6 +90,32 @@ impl Request {
         timeout: Option<Duration>,
     ) -> Result<Guessed, Diagnostic> {
         let table = self.table()?;
+        let guess = modnim_guess::guess(session, &table, self.patience(engine, timeout))?;
+        let notes = notes(&table, &guess);
+        Ok(Guessed::new(guess, notes))
+    }
+
+    /// Looks for a short rule that wins the game at every point. The arguments are those of
+    /// [`guess`](Self::guess).
+    pub fn strategy(
+        &self,
+        session: &mut Session,
+        engine: Engine,
+        timeout: Option<Duration>,
+    ) -> Result<Guessed, Diagnostic> {
+        if self.grundy {
+            let error = Diagnostic::new("a strategy is about winning, and not about Grundy values");
+            return Err(error.with_hint("ask for one of the two"));
+        }
+        let guess =
+            modnim_guess::strategy(session, &self.table()?, self.patience(engine, timeout))?;
+        let mut notes = Vec::from_iter(guess.file.iter().map(worth));
+        let remarks = guess.unfinished.iter().chain(&guess.misses);
+        notes.extend(remarks.flat_map(|remark| remark.lines()).map(str::to_owned));
+        Ok(Guessed::new(guess, notes))
+    }
+
+    fn patience(&self, engine: Engine, timeout: Option<Duration>) -> Patience {
         let mut patience = Patience::default();
         patience.proof = match engine {
             Engine::Auto => self.proof_time,
@@ -85,35 +125,23 @@ impl Request {
         if let Some(timeout) = timeout {
             (patience.table, patience.proofs) = (timeout / 2, timeout / 4);
         }
-        let guess = modnim_guess::guess(session, &table, patience)?;
-        let is_whole = guess.file.is_some() && guess.misses.is_empty() && guess.obstacle.is_none();
-        Ok(Guessed {
-            notes: notes(&table, &guess),
-            file: guess.file,
-            automaton: guess.automaton,
-            status: if is_whole {
-                Status::Success
-            } else {
-                Status::Undecided
-            },
-        })
+        patience
     }
 }
 
+/// The verdict of `file`, with what it covers.
+fn worth(file: &File) -> String {
+    let extent = extent(&file.conjecture, &file.report);
+    let joint = if extent.starts_with("for all") {
+        ""
+    } else {
+        "for "
+    };
+    format!("{} {joint}{extent}", file.report.verdict)
+}
+
 fn notes(table: &Conjecture, guess: &Guess) -> Vec<String> {
-    let mut notes = Vec::from_iter(guess.file.iter().map(
-        |File {
-             conjecture, report, ..
-         }| {
-            let extent = extent(conjecture, report);
-            let joint = if extent.starts_with("for all") {
-                ""
-            } else {
-                "for "
-            };
-            format!("{} {joint}{extent}", report.verdict)
-        },
-    ));
+    let mut notes = Vec::from_iter(guess.file.iter().map(worth));
     let unfinished = guess.unfinished.iter();
     notes.extend(unfinished.map(|line| format!("{line}; `--proof-time` allows more time")));
     notes.extend(guess.obstacle.iter().map(|obstacle| {

@@ -2,7 +2,8 @@
 
 use std::fmt::Write;
 
-use modnim_conjecture::Statement;
+use modnim_conjecture::{Statement, Strategy};
+use modnim_solver::strategy::Player;
 
 use crate::claim::{among, claim, joined};
 use crate::fit::stride;
@@ -19,6 +20,7 @@ pub(crate) struct Contents<'a> {
     pub(crate) claims: Vec<String>,
     pub(crate) prove: Vec<&'a str>,
     pub(crate) ranges: Vec<(String, String)>,
+    pub(crate) strategy: Option<&'a Strategy>,
 }
 
 impl Contents<'_> {
@@ -56,6 +58,15 @@ impl Contents<'_> {
         };
         text += &section("rules", &table.rules, |all| options(all));
         text += &section("define", &table.definitions, |body| quoted(body));
+        if let Some(Strategy { player, play, .. }) = self.strategy {
+            let player = match player {
+                Player::First => "first",
+                Player::Second => "second",
+                Player::Winner => "winner",
+            };
+            let play = multiline(&wrap::lines(play));
+            let _ = writeln!(text, "\n[strategy]\nplayer = \"{player}\"\nplay   = {play}");
+        }
         text + &section("range", &self.ranges, |range| quoted(range))
     }
 }
@@ -129,6 +140,7 @@ impl Draft<'_> {
             claims,
             prove: Vec::from_iter(self.proves.then(|| table.name())),
             ranges,
+            strategy: None,
         };
         Some(contents.text(statement))
     }
@@ -244,10 +256,11 @@ fn quoted(text: &str) -> String {
     toml::Value::from(text).to_string()
 }
 
-/// A TOML string of these lines. They are ours, and need no escapes.
+/// A TOML string of these lines.
 fn multiline(lines: &[String]) -> String {
+    let text = lines.join("\n").replace('\\', "\\\\").replace('"', "\\\"");
     match lines {
-        [only] => format!("\"{only}\""),
-        _ => format!("\"\"\"\n{}\"\"\"", lines.join("\n")),
+        [_] => format!("\"{text}\""),
+        _ => format!("\"\"\"\n{text}\"\"\""),
     }
 }

@@ -12,7 +12,7 @@
 //!
 //! A table in several parameters may follow one short `law`. Otherwise it is cut into rows along its
 //! last range, and each row takes its periodic pattern from a theorem if the prover has one, or else
-//! from a fit. The verifier has the last word on the file.
+//! from a fit. [`strategy`] looks for a rule that wins. The verifier has the last word on the file.
 
 mod automaton;
 mod claim;
@@ -23,6 +23,7 @@ mod law;
 mod pattern;
 mod residues;
 mod rows;
+mod strategy;
 #[cfg(test)]
 mod tests;
 mod wrap;
@@ -37,6 +38,7 @@ use file::{Contents, Draft};
 use law::Sample;
 use pattern::{Pattern, Proved};
 use rows::{Basis, Row, Table};
+pub use strategy::strategy;
 
 /// How many formulas are tried, each fitted on the counterexamples to those before it.
 const MOST_LAWS: usize = 4;
@@ -72,7 +74,8 @@ pub struct Guess {
     pub file: Option<File>,
     /// A sentence on each part of the table that the file does not cover.
     pub misses: Vec<String>,
-    /// A sentence on each proof that was given up for want of time or memory.
+    /// A sentence on each proof that was given up for want of time or memory. For a strategy, those on
+    /// why it has no proof and how little it has been tested.
     pub unfinished: Vec<String>,
     /// The first point of the table that was left undecided.
     pub obstacle: Option<Obstacle>,
@@ -205,6 +208,7 @@ fn by_law(
             claims: vec![claim.to_owned()],
             prove: prove.to_vec(),
             ranges: statement.ranges.clone(),
+            strategy: None,
         };
         contents.text(statement)
     };

@@ -151,6 +151,23 @@ impl Program {
         Ok(())
     }
 
+    /// The steps and then the size, if `game` is Kotzig's Nim under at most `misere`, `after` and
+    /// names with no arguments.
+    pub fn cycle_arguments<'p>(&'p self, mut game: &'p Expr) -> Option<&'p [Expr]> {
+        // A name may be defined by itself.
+        for _ in 0..64 {
+            game = match &game.node {
+                Node::Call(Function::Kotzig, arguments) => return Some(arguments),
+                Node::Call(Function::Misere | Function::After, arguments) => arguments.first()?,
+                Node::Definition(index, arguments) if arguments.is_empty() => {
+                    self.definitions[*index].body.as_ref()?
+                }
+                _ => return None,
+            };
+        }
+        None
+    }
+
     /// An expression for a defined name that takes no arguments.
     pub fn reference(&self, definition: usize) -> Option<Expr> {
         let body = self.definitions[definition].body.as_ref()?;

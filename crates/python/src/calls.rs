@@ -109,12 +109,17 @@ pub fn verify(
 }
 
 #[pyfunction]
+#[expect(
+    clippy::too_many_arguments,
+    reason = "they are those of the Python call"
+)]
 pub fn guess(
     py: Python,
     expression: String,
     ranges: Vec<(String, String)>,
     hypothesis: Option<String>,
     grundy: bool,
+    strategy: bool,
     proof_time: &str,
     settings: Settings,
 ) -> Answer {
@@ -129,7 +134,10 @@ pub fn guess(
             proof_time,
             rules,
         };
-        let guessed = request.guess(&mut run.session, run.engine, run.timeout)?;
+        let guessed = match strategy {
+            true => request.strategy(&mut run.session, run.engine, run.timeout)?,
+            false => request.guess(&mut run.session, run.engine, run.timeout)?,
+        };
         let texts = json!({
             "text": guessed.file.as_ref().map_or("", |file| &file.text),
             "notes": guessed.notes,

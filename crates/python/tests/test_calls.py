@@ -76,6 +76,14 @@ def test_a_guess_is_a_file_that_is_proved_and_locked_in() -> None:
     assert (str(nothing), nothing.verdict, nothing.ok) == ("", "undecided", False)
 
 
+def test_a_strategy_is_guessed() -> None:
+    found = modnim.guess("Γ(2,3;n)", n="4..40 by 5", strategy=True)
+    assert found.ok
+    assert 'play   = "if turn == 1 or last == 3 then 2 else 3"' in str(found)
+    with pytest.raises(modnim.InputError):
+        modnim.guess("Γ(2,3;n)", n="4..40", strategy=True, grundy=True)
+
+
 @pytest.mark.parametrize(
     ("given", "values"),
     [

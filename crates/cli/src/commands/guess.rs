@@ -8,10 +8,10 @@ use crate::files;
 use crate::run::{self, Flags, RulesFile};
 use crate::terminal::{note, say};
 
-/// Print a conjecture file that fits a table: a formula, or a period with its exceptions
+/// Print a conjecture file that fits a table: a formula, a period with its exceptions, or a strategy
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  modnim guess 'Γ(1,4;n)' --range n=1..100 > conjectures/steps-1-4.toml"
+    after_help = "Examples:\n  modnim guess 'Γ(1,4;n)' --range n=1..100 > conjectures/steps-1-4.toml\n  modnim guess 'Γ(1,3;n)' --range n=1..60 --strategy"
 )]
 pub struct Arguments {
     /// A game, such as 'Γ(1,a;n)', a number, such as 'p_count(m, 2)', or a conjecture file
@@ -26,6 +26,9 @@ pub struct Arguments {
     /// Describe the Grundy values, and not the outcomes
     #[arg(long)]
     grundy: bool,
+    /// Look for a short rule that wins a game of Kotzig's Nim at every point
+    #[arg(long, conflicts_with_all = ["grundy", "draw"])]
+    strategy: bool,
     /// How long to try for one proof; 0s only fits the table
     #[arg(long, value_name = "TIME", default_value = "30s", value_parser = humantime::parse_duration)]
     proof_time: Duration,
@@ -48,7 +51,10 @@ pub fn run(arguments: &Arguments, flags: &Flags) -> Exit {
     let options = flags.unsharded()?.options();
     let engine = options.engine;
     let guessed = run::with_session(options, |session| {
-        Ok(request.guess(session, engine, flags.timeout)?)
+        Ok(match arguments.strategy {
+            true => request.strategy(session, engine, flags.timeout)?,
+            false => request.guess(session, engine, flags.timeout)?,
+        })
     })?;
     if let Some(file) = &guessed.file {
         say(file.text.trim_end())?;

@@ -5,6 +5,7 @@ mod support;
 mod diff;
 mod explain;
 mod guess;
+mod guess_strategy;
 mod lean;
 mod limits;
 mod manual;

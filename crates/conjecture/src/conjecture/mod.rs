@@ -214,6 +214,21 @@ impl Conjecture {
         }
     }
 
+    /// The steps and the size of its game as they are written, if that is plainly Kotzig's Nim. The
+    /// steps are left out unless each is one number.
+    pub fn cycle_as_written(&self) -> Option<(Option<Vec<String>>, String)> {
+        let Subject::Game(game) = &self.subject else {
+            return None;
+        };
+        let (size, steps) = self.program.cycle_arguments(game)?.split_last()?;
+        let quote = |expr: &Expr| self.quote(expr.span());
+        let number = |step| {
+            let kind = self.program.kind(&self.ranges, step);
+            matches!(kind, Ok(Some(modnim_language::Kind::Number))).then(|| quote(step))
+        };
+        Some((steps.iter().map(number).collect(), quote(size)))
+    }
+
     /// A part of an expression as it is written, on one line.
     pub(crate) fn quote(&self, span: Span) -> String {
         let text = self

@@ -1,10 +1,10 @@
 //! Questions about one game, as the command line puts them.
 
-use modnim_language::{Evaluator, Game, Halt, Move, Oracle};
+use modnim_language::{Game, Halt, Move};
 use modnim_solver::{Answer, Convention, Outcome, Question, Undecided};
 
 use super::Session;
-use crate::conjecture::{Conjecture, Rules, Subject};
+use crate::conjecture::{Conjecture, Rules};
 use crate::diagnostic::Diagnostic;
 use crate::statement::Statement;
 
@@ -46,16 +46,10 @@ impl Session {
     /// was reached on the way.
     pub fn game(&self, expression: &str) -> Result<Result<Game, Undecided>, Diagnostic> {
         let conjecture = only(&self.rules, expression, Vec::new())?;
-        let (Subject::Game(expr), []) = (&conjecture.subject, conjecture.parameters()) else {
+        if !conjecture.parameters().is_empty() {
             return Err(Diagnostic::new("`±` makes this two games").with_hint("write `+` or `-`"));
-        };
-        let asker = self.scheduler.asker();
-        match Evaluator::new(&conjecture.program, asker.immediate()).game(expr) {
-            Ok(game) => Ok(Ok(Game::clone(&game))),
-            Err(Halt::Undecided(why)) => Ok(Err(why)),
-            Err(Halt::Error(error)) => Err(conjecture.diagnose(&error, &[])),
-            Err(halt) => self.undecided(Err(halt)),
         }
+        self.game_at(&conjecture, &[])
     }
 
     /// Solves one game.
@@ -107,7 +101,10 @@ impl Session {
     }
 
     /// Tells a limit from a fault in the rules.
-    fn undecided<T>(&self, result: Result<T, Halt>) -> Result<Result<T, Undecided>, Diagnostic> {
+    pub(super) fn undecided<T>(
+        &self,
+        result: Result<T, Halt>,
+    ) -> Result<Result<T, Undecided>, Diagnostic> {
         match result {
             Ok(found) => Ok(Ok(found)),
             Err(Halt::Error(error)) => Err(self.rules.diagnose(&error)),

@@ -4,11 +4,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use modnim_checker::Theorem;
-use modnim_language::{Datum, Evaluator, Oracle};
-use modnim_solver::Undecided;
+use modnim_language::{Datum, Evaluator, Game, Halt, Oracle};
+use modnim_solver::{Budget, Undecided};
 
 use super::Session;
 use crate::conjecture::{Conjecture, Subject};
+use crate::diagnostic::Diagnostic;
 
 impl Session {
     /// Does `work`, and leaves undecided whatever is not done after `time`. The session goes on.
@@ -18,6 +19,31 @@ impl Session {
         let result = work(self);
         self.scheduler.replace_budget(whole);
         result
+    }
+
+    /// The limits of the session, for work that the caller does itself.
+    pub fn budget(&self) -> &Budget {
+        &self.scheduler.options().budget
+    }
+
+    /// The game of `conjecture` at one of its points. The inner error is a limit that was reached.
+    pub fn game_at(
+        &self,
+        conjecture: &Conjecture,
+        point: &[Datum],
+    ) -> Result<Result<Game, Undecided>, Diagnostic> {
+        let Subject::Game(expr) = &conjecture.subject else {
+            return Err(Diagnostic::new("this is no game").with_hint("write one like `Γ(2, 3; n)`"));
+        };
+        let asker = self.scheduler.asker();
+        match Evaluator::new(&conjecture.program, asker.immediate())
+            .at(point)
+            .game(expr)
+        {
+            Ok(game) => Ok(Ok(Game::clone(&game))),
+            Err(Halt::Error(error)) => Err(conjecture.diagnose(&error, point)),
+            Err(halt) => self.undecided(Err(halt)),
+        }
     }
 
     /// The theorem on the game of `conjecture` as the parameter at `place` runs up from its value

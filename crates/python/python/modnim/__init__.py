@@ -179,6 +179,7 @@ def guess(
     *,
     where: str | None = None,
     grundy: bool = False,
+    strategy: bool = False,
     proof_time: float | str = 30,
     rules: Rules | None = None,
     timeout: float | str | None = None,
@@ -194,6 +195,7 @@ def guess(
     The arguments are those of `table`, for one expression. The pattern runs along the last range.
 
     Args:
+        strategy: Look for a short rule that wins a game of Kotzig's Nim at every point.
         proof_time: How long to try for the proof of one row; 0 only fits the table.
 
     >>> guess("Γ(1,3;n)", n="1..60").verdict
@@ -204,4 +206,5 @@ def guess(
     )
     with settings(limits, rules) as given:
         written, time = _ranges.written(ranges, named), duration(proof_time)
-        return Guess(_native.guess(os.fspath(expression), written, where, grundy, time, given))
+        text = os.fspath(expression)
+        return Guess(_native.guess(text, written, where, grundy, strategy, time, given))

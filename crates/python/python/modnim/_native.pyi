@@ -22,6 +22,7 @@ def guess(
     ranges: _Ranges,
     hypothesis: str | None,
     grundy: bool,
+    strategy: bool,
     proof_time: str,
     settings: Settings,
 ) -> _Answer: ...
