@@ -12,6 +12,8 @@ mod marks;
 mod mask;
 mod witnesses;
 
+use std::ops::Range;
+
 use rayon::prelude::*;
 
 use super::Code;
@@ -29,6 +31,9 @@ const BLOCK: usize = 256;
 
 /// Fewer distant rare heaps than this are not worth waking a thread for.
 const RARE_FOR_THREADS: usize = 192;
+
+/// With fewer than this, the witnesses are not worth it either.
+const RARE_FOR_A_LOOK_AHEAD: usize = 512;
 
 #[derive(Debug)]
 pub(super) struct Octal {
@@ -70,7 +75,7 @@ impl Octal {
     /// About what it keeps for `len` heaps, with the working space of one call.
     pub fn bytes(&self, len: usize) -> usize {
         let witnesses = self.witnesses.bytes(&self.mask, len);
-        let sets = (2 * BLOCK + 8 * TILE) * self.mask.words() * size_of::<u64>();
+        let sets = (3 * BLOCK + 8 * TILE) * self.mask.words() * size_of::<u64>();
         len.saturating_mul(size_of::<u16>()) + size_of_val(&self.rare[..]) + witnesses + sets
     }
 
@@ -165,6 +170,12 @@ impl Octal {
                     },
                 );
             }
+            let (ahead, next) = (
+                shared && !on_trial && distant.len() >= RARE_FOR_A_LOOK_AHEAD,
+                values.len(),
+            );
+            let heaps = next..if ahead { block.end + least } else { next };
+            let witnessed = self.look_ahead(heaps, &sets, base, with);
             for first in block.clone().step_by(TILE) {
                 let near = self.rare_from(TILE);
                 let far = near..self.rare_from(first.max(TILE));
@@ -185,13 +196,11 @@ impl Octal {
                     if n < values.len() {
                         continue;
                     }
-                    seen.copy_from_slice(set);
-                    for other in self.leave_two[1..].iter().filter_map(|&t| n.checked_sub(t)) {
-                        let set = &sets[(other - base) * words..][..words];
-                        seen.iter_mut()
-                            .zip(set)
-                            .for_each(|(seen, word)| *seen |= word);
+                    match witnessed.get((n - next) * words..(n - next + 1) * words) {
+                        Some(witnessed) => seen.copy_from_slice(witnessed),
+                        None => seen.fill(0),
                     }
+                    self.join(n, &sets, base, &mut seen);
                     if !self.add_value(values, &mut seen, on_trial, with)? {
                         return Ok(());
                     }
@@ -201,6 +210,40 @@ impl Octal {
             self.work += (block.len() * self.rare.len()) as u64;
         }
         Ok(())
+    }
+
+    /// Adds to `seen` the `sets` of the totals that heap `n` can leave. They start at the total `base`.
+    #[inline(always)]
+    fn join(&self, n: usize, sets: &[u64], base: usize, seen: &mut [u64]) {
+        for total in self.leave_two.iter().filter_map(|&t| n.checked_sub(t)) {
+            let set = &sets[(total - base) * seen.len()..][..seen.len()];
+            seen.iter_mut()
+                .zip(set)
+                .for_each(|(seen, word)| *seen |= word);
+        }
+    }
+
+    /// For each of the next `heaps`, the values in its `sets` so far, and as many of the smaller rare ones as have
+    /// a witness among the known heaps. The threads share this, and leave little to find one heap at a time.
+    fn look_ahead(
+        &self,
+        heaps: Range<usize>,
+        sets: &[u64],
+        base: usize,
+        with: Instructions,
+    ) -> Vec<u64> {
+        let (known, words) = (self.known(), self.mask.words());
+        let mut witnessed = vec![0; heaps.len() * words];
+        if !heaps.is_empty() {
+            let each = witnessed.par_chunks_mut(words).enumerate();
+            each.with_min_len(TILE).for_each(|(place, seen)| {
+                let n = heaps.start + place;
+                self.join(n, sets, base, seen);
+                let bound = self.mask.first_common_outside(n, seen);
+                known.add_pairs(n, seen, bound, with);
+            });
+        }
+        witnessed
     }
 
     /// The place in the list of the first rare heap of at least this size.
@@ -227,7 +270,7 @@ impl Octal {
             return Ok(false);
         }
         if !on_trial {
-            value = self.known().first_without_pair(n, seen, value, with);
+            value = self.known().add_pairs(n, seen, value, with);
         }
         let short = u16::try_from(value).map_err(|_| TOO_LARGE)?;
         values.push(short.into());

@@ -6,6 +6,7 @@
 use std::ops::Range;
 
 use rayon::prelude::*;
+use smallvec::SmallVec;
 
 use super::mask::Mask;
 use crate::vector::Instructions;
@@ -45,29 +46,73 @@ impl Witness {
 }
 
 impl Known<'_> {
-    /// The least value below `bound` that is neither in `seen` nor that of a pair left by heap `n`; or else `bound`.
-    pub fn first_without_pair(
-        &self,
-        n: usize,
-        seen: &[u64],
-        bound: usize,
-        with: Instructions,
-    ) -> usize {
-        with.run(
+    /// Adds to `seen` each value below `bound` of a pair of known heaps that heap `n` can leave. Returns the least
+    /// value that is then missing, or `bound` if that is less.
+    pub fn add_pairs(&self, n: usize, seen: &mut [u64], bound: usize, with: Instructions) -> usize {
+        let mut missing = SmallVec::<[u16; 256]>::new();
+        for (place, word) in seen.iter_mut().enumerate().take(bound.div_ceil(64)) {
+            let below = u64::MAX >> (64 * (place + 1)).saturating_sub(bound);
+            let mut open = !*word & below;
+            *word |= below;
+            while open != 0 {
+                missing.push((64 * place) as u16 + open.trailing_zeros() as u16);
+                open &= open - 1;
+            }
+        }
+        let left = with.run(
             #[inline(always)]
-            || {
-                for (place, &(mut word)) in seen.iter().enumerate() {
-                    while word != u64::MAX {
-                        let value = 64 * place + word.trailing_ones() as usize;
-                        if value >= bound || self.pair(n, value as u16).is_none() {
-                            return value.min(bound);
-                        }
-                        word |= word + 1;
-                    }
+            || self.strike_out(n, &mut missing),
+        );
+        for &value in &missing[..left] {
+            seen[usize::from(value) / 64] &= !(1 << (value % 64));
+        }
+        missing[..left].first().map_or(bound, |&value| value.into())
+    }
+
+    /// Moves to the front, in order, those of `missing` that no pair has, and says how many they are.
+    #[inline(always)]
+    fn strike_out(&self, n: usize, missing: &mut [u16]) -> usize {
+        let (mut left, mut sums) = (missing.len(), [0; STRIDE]);
+        for read in (0..n / 2).step_by(STRIDE) {
+            for &taken in self.leave_two {
+                // A stride may run past the middle, where the pairs come again.
+                let total = n.saturating_sub(taken);
+                let from = (total + 1).saturating_sub(self.values.len()).max(1) + read;
+                let count = total.min(self.values.len()).saturating_sub(from);
+                if left == 0 {
+                    return 0;
+                } else if count >= STRIDE {
+                    self.add_up(total, from, &mut sums);
+                } else if count > 0 {
+                    self.add_up(total, from, &mut sums[..count]);
+                    let first = sums[0];
+                    sums[count..].fill(first);
+                } else {
+                    continue;
                 }
-                bound
-            },
-        )
+                // No branch depends on what is found, since none could be predicted.
+                for place in 0..std::mem::take(&mut left) {
+                    let value = missing[place];
+                    missing[left] = value;
+                    let hits = sums
+                        .iter()
+                        .fold(0u16, |hits, &sum| hits.wrapping_add((sum == value).into()));
+                    left += usize::from(hits == 0);
+                }
+            }
+        }
+        left
+    }
+
+    /// The values of the pairs with this total whose first parts are the sizes from `from`.
+    #[inline(always)]
+    fn add_up(&self, total: usize, from: usize, sums: &mut [u16]) {
+        let count = sums.len();
+        let parts = &self.values[from..][..count];
+        let partners = &self.values[total + 1 - from - count..][..count];
+        for i in 0..count {
+            sums[i] = parts[i] ^ partners[count - 1 - i];
+        }
     }
 
     /// Reads the pairs that heap `n` can leave, until one has this value. Returns the amount that is taken,
