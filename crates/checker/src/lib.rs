@@ -77,6 +77,13 @@ pub fn check_window(window: &Window, limits: &Limits) -> Result<Periodicity> {
     windows::check(window, Budget::new(limits))
 }
 
+/// Does what [`check_window`] does, but gives only the preperiod, the period and the saltus. For a
+/// subtraction game with few amounts that is much quicker.
+pub fn check_period(window: &Window, limits: &Limits) -> Result<[u64; 3]> {
+    window.validate()?;
+    windows::check_period(window, Budget::new(limits))
+}
+
 /// The version of the certificate `text`: [`check`] reads 1, and [`Checker::check_claims`] reads 2.
 pub fn version(text: &str, limits: &Limits) -> Result<u64> {
     text::version(text, &Budget::new(limits))

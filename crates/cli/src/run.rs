@@ -2,10 +2,12 @@
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
-use modnim_conjecture::{Diagnostic, Engine, Options, Rules, Session, Shard};
+use modnim_conjecture::{Diagnostic, Engine, Options, Progress, Rules, Session, Shard};
 use modnim_facade::limits::{self, Meter};
 use modnim_report::verdict::counted;
 use modnim_solver::Budget;
@@ -133,7 +135,12 @@ pub fn with_session<T>(
 ) -> Exit<T> {
     let (budget, store) = (options.budget.clone(), options.store.clone());
     watch::catch_signals();
-    options.on_progress = Some(Box::new(terminal::advance_bar));
+    let resumed = Arc::new(AtomicU64::new(0));
+    let heaps = Arc::clone(&resumed);
+    options.on_progress = Some(Box::new(move |progress| match progress {
+        Progress::Resumed(more) => drop(heaps.fetch_add(more, Relaxed)),
+        _ => terminal::advance_bar(progress),
+    }));
 
     let mut session = Session::new(options).map_err(|error| blame(&budget, error))?;
     terminal::start_bar("");
@@ -141,8 +148,12 @@ pub fn with_session<T>(
     terminal::clear_bar();
     let (recalled, solved) = session.finish()?;
     if let (Some(store), Ok(_)) = (store, &result) {
+        let resumed = match resumed.load(Relaxed) {
+            0 => String::new(),
+            heaps => format!("; the values of {} were there", counted(heaps, "heap")),
+        };
         terminal::note(format_args!(
-            "{}: {} read from the store, {solved} solved",
+            "{}: {} read from the store, {solved} solved{resumed}",
             store.display(),
             counted(recalled, "game")
         ));

@@ -112,6 +112,10 @@ pub fn advance_bar(progress: Progress) {
         Progress::Checked(points) => {
             BAR.set_message(format!("{} points {}", HumanCount(points), BAR.prefix()))
         }
+        Progress::Heap { reached, last } => {
+            let (reached, last) = (HumanCount(reached), HumanCount(last));
+            BAR.set_message(format!("heap {reached} of {last} {}", BAR.prefix()))
+        }
         _ => {}
     }
 }

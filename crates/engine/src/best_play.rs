@@ -3,8 +3,8 @@
 use modnim_language::{Game, Halt, Oracle};
 use modnim_solver::{Answer, Method, Outcome, Position, Question};
 
+use crate::keeper::Failure;
 use crate::scheduler::Scheduler;
-use crate::solvers::Failure;
 
 impl Scheduler {
     /// Answers `question` for each of `positions`.

@@ -10,6 +10,7 @@
 mod ask;
 mod automata;
 mod best_play;
+mod keeper;
 mod known;
 mod options;
 mod proofs;
@@ -19,11 +20,11 @@ mod solvers;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use ask::Asker;
+pub use keeper::Failure;
 pub use known::Needs;
 pub use options::{Engine, Options, Progress, Shard};
 pub use proofs::Proofs;
 pub use scheduler::Scheduler;
-pub use solvers::Failure;
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)

@@ -51,6 +51,15 @@ pub enum Progress {
     Solved,
     /// So many points of the present table have been decided.
     Checked(u64),
+    /// A long table of a game that splits heaps has grown.
+    Heap {
+        /// The largest heap that has a value.
+        reached: u64,
+        /// The heap that it is heading for.
+        last: u64,
+    },
+    /// Such a table has taken the values of so many heaps from the store.
+    Resumed(u64),
 }
 
 /// One of several parts of a run, written `I/N` with I from 0.

@@ -7,9 +7,10 @@ use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::ask::Asker;
+use crate::keeper::Failure;
 use crate::known::{Found, Known, Need, Needs};
 use crate::options::{Options, Progress};
-use crate::solvers::{Failure, Solvers};
+use crate::solvers::Solvers;
 
 /// One run: its threads, its limits, and the games that it has solved so far.
 pub struct Scheduler {
@@ -39,7 +40,7 @@ impl Scheduler {
     /// Writes out what the store still holds in memory. Returns how many answers were read from
     /// it, and how many were worked out and added to it.
     pub fn finish(self) -> Result<(u64, u64), Failure> {
-        self.solvers.finish()
+        self.solvers.keeper.finish()
     }
 
     /// The settings of the run.
@@ -69,7 +70,7 @@ impl Scheduler {
 
     /// Tells whoever follows the run of a step.
     pub fn report(&self, progress: Progress) {
-        self.solvers.report(progress);
+        self.solvers.keeper.report(progress);
     }
 
     /// Drops what is no longer worth its memory. Call it only when no evaluation waits: one that
@@ -118,15 +119,17 @@ impl Scheduler {
                 .filter(|(position, _)| !is_at_hand(position))
                 .map(|(at, answer)| (Need::Answer(at, question), answer.map(Found::Answer)));
             let rest = Vec::from_iter(rest);
-            solvers.report(Progress::Solved);
+            solvers.keeper.report(Progress::Solved);
             (batch, rest)
         };
         let solve_one = |need: Need| {
             let found = solvers.solve(&need);
-            solvers.report(Progress::Solved);
+            solvers.keeper.report(Progress::Solved);
             (need, found)
         };
-        solvers.report(Progress::Queued(alone.len() + kinds.len()));
+        solvers
+            .keeper
+            .report(Progress::Queued(alone.len() + kinds.len()));
         let (kinds, found): (Vec<_>, Vec<_>) = self.pool.install(|| {
             let kinds = kinds.into_iter().par_bridge().map(solve_a_kind).collect();
             (
@@ -140,7 +143,7 @@ impl Scheduler {
             batch.into_iter().for_each(|batch| known.keep_batch(batch));
             known.found.extend(rest);
         }
-        solvers.check_the_store()
+        solvers.keeper.check()
     }
 }
 

@@ -1,82 +1,53 @@
 //! Finds one answer, or those of one kind: in the store, or by the solver that suits the game.
 
-use std::fmt;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, OnceLock};
+use std::any::Any;
+use std::sync::Arc;
 
 use modnim_language::Census;
-use modnim_solver::{Answer, Batch, Method, PPositions, Position, Question, Stop, Undecided};
-use modnim_store::{Key, Store, Stored};
+use modnim_solver::one_heap::{Rules, Table};
+use modnim_solver::{
+    Answer, Batch, Convention, Method, PPositions, Position, Question, Stop, Undecided,
+};
+use modnim_store::{BLOCK, Key, Stored};
 
 use crate::automata::Automata;
+use crate::keeper::{Failure, Keeper};
 use crate::known::{Found, Need};
-use crate::options::{Engine, Options, Progress};
-
-/// Why a run cannot go on: its threads or its store failed.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Failure {
-    /// What is wrong.
-    pub message: String,
-    /// How to mend it.
-    pub hint: Option<&'static str>,
-}
-
-impl Failure {
-    fn of(error: impl fmt::Display) -> Self {
-        let message = error.to_string();
-        Failure {
-            message,
-            hint: None,
-        }
-    }
-}
+use crate::options::{Engine, Options};
 
 /// The part of a run that all threads share.
 pub(crate) struct Solvers {
     pub(crate) options: Options,
     pub(crate) automata: Automata,
+    pub(crate) keeper: Arc<Keeper>,
     memory: usize,
-    store: Option<Store>,
-    store_failure: OnceLock<Failure>,
-    recalled: AtomicU64,
-    stored: AtomicU64,
+}
+
+/// The rules and the heap, if the answer is among those that a store keeps in blocks.
+fn in_a_block(position: &Position, question: Question) -> Option<(&Rules, u64)> {
+    let (ruleset, at) = position.in_a_table()?;
+    let rules: &Rules = (ruleset as &dyn Any).downcast_ref()?;
+    let is_normal = question != Question::Outcome(Convention::Misere);
+    (rules.splits() && is_normal && at[0] <= Table::MAX_HEAP).then_some((rules, at[0]))
 }
 
 impl Solvers {
-    pub(crate) fn new(options: Options) -> Result<Self, Failure> {
-        let store = (options.store.as_ref()).map(|path| Store::open_within(path, &options.budget));
+    pub(crate) fn new(mut options: Options) -> Result<Self, Failure> {
+        let keeper = Arc::new(Keeper::new(&mut options)?);
+        let mut automata = Automata::new(&options.budget);
+        automata.proofs.keeper = Arc::clone(&keeper);
         Ok(Solvers {
-            store: store.transpose().map_err(Failure::of)?,
             memory: options.budget.memory_left(),
-            automata: Automata::new(&options.budget),
             options,
-            store_failure: OnceLock::new(),
-            recalled: AtomicU64::new(0),
-            stored: AtomicU64::new(0),
+            automata,
+            keeper,
         })
-    }
-
-    pub(crate) fn finish(self) -> Result<(u64, u64), Failure> {
-        self.check_the_store()?;
-        (self.store.iter().try_for_each(Store::flush)).map_err(Failure::of)?;
-        Ok((self.recalled.into_inner(), self.stored.into_inner()))
-    }
-
-    pub(crate) fn check_the_store(&self) -> Result<(), Failure> {
-        self.store_failure.get().cloned().map_or(Ok(()), Err)
     }
 
     pub(crate) fn method(&self) -> Method {
         match self.options.engine {
             Engine::Auto | Engine::Search => Method::Fastest,
             Engine::Reference => Method::Reference,
-        }
-    }
-
-    pub(crate) fn report(&self, progress: Progress) {
-        if let Some(on_progress) = &self.options.on_progress {
-            on_progress(progress);
         }
     }
 
@@ -88,7 +59,7 @@ impl Solvers {
     /// Whether the answers for `position` go through a store.
     #[inline]
     pub(crate) fn stores(&self, position: &Position) -> bool {
-        self.store.is_some() && position.record().is_some()
+        self.keeper.has_store() && position.record().is_some()
     }
 
     /// The answer, if an automaton that has been built gives it.
@@ -108,15 +79,15 @@ impl Solvers {
             Need::Count(census) => Some(Key::p_count(census.m, census.heaps, census.convention)),
             Need::Positions(_) => None,
         };
-        match (self.recall(key.as_ref())?, need) {
+        match (self.keeper.recall(key.as_ref())?, need) {
             (Some(Stored::Answer(answer)), Need::Answer(..)) => return Ok(Found::Answer(answer)),
             (Some(Stored::Count(count)), Need::Count(_)) => return Ok(Found::Count(count)),
             _ => {}
         }
         let found = self.compute(need)?;
         match found {
-            Found::Answer(answer) => self.keep(key, Stored::Answer(answer))?,
-            Found::Count(count) => self.keep(key, Stored::Count(count))?,
+            Found::Answer(answer) => self.keeper.keep(key, Stored::Answer(answer))?,
+            Found::Count(count) => self.keeper.keep(key, Stored::Count(count))?,
             Found::Positions(_) => {}
         }
         Ok(found)
@@ -129,55 +100,48 @@ impl Solvers {
         positions: &[Position],
         question: Question,
     ) -> Vec<Result<Answer, Stop>> {
-        let budget = &self.options.budget;
+        let (budget, keeper) = (&self.options.budget, &self.keeper);
+        let heap = |position| Some(in_a_block(position, question)?.1);
+        // The heaps that were in the store, and those that are in its blocks now.
+        let (mut read, mut in_blocks) = (0, 0);
+        if let Some(table) = batch.one_heap()
+            && let Some(last) = positions.iter().rev().find_map(heap)
+        {
+            read = keeper.resume(table, last, budget).unwrap_or(0);
+            // What this leaves undone gets its turn below, and then says why it failed.
+            let _ = keeper.extend(table, last, budget);
+            in_blocks = (table.values().len() / BLOCK * BLOCK) as u64;
+        }
         if !self.stores(&positions[0]) {
             return batch.solve(positions, budget);
         }
         // One at a time, so that what is done is kept even if the run is killed.
-        let through_the_store = |position: &Position| {
+        let through_the_store = |position| {
+            if let Some(heap) = heap(position).filter(|&heap| heap < in_blocks) {
+                keeper.count(heap < read);
+                return Ok(batch.get(position).expect("the table has reached it"));
+            }
             budget.check()?;
             let key = self.key(position, question)?;
-            if let Some(Stored::Answer(answer)) = self.recall(key.as_ref())? {
+            if let Some(Stored::Answer(answer)) = keeper.recall(key.as_ref())? {
                 return Ok(answer);
             }
             let answer = (batch.solve(std::slice::from_ref(position), budget)).swap_remove(0)?;
-            self.keep(key, Stored::Answer(answer))?;
+            if let Some((rules, heap)) = in_a_block(position, question) {
+                keeper.compare(rules, heap as usize, answer)?;
+            }
+            keeper.keep(key, Stored::Answer(answer))?;
             Ok(answer)
         };
         positions.iter().map(through_the_store).collect()
     }
 
     fn key(&self, position: &Position, question: Question) -> Result<Option<Key>, Undecided> {
-        if self.store.is_none() {
+        if !self.keeper.has_store() {
             return Ok(None);
         }
         let canonical = position.canonical(&self.options.budget)?;
         Ok(Key::of(&canonical, question))
-    }
-
-    fn recall(&self, key: Option<&Key>) -> Result<Option<Stored>, Undecided> {
-        let may_recall = !self.options.afresh && self.method() == Method::Fastest;
-        let Some((store, key)) = self.store.as_ref().zip(key).filter(|_| may_recall) else {
-            return Ok(None);
-        };
-        let stored = store.get(key).map_err(|error| self.fail(error))?;
-        self.recalled.fetch_add(stored.is_some().into(), Relaxed);
-        Ok(stored)
-    }
-
-    fn keep(&self, key: Option<Key>, stored: Stored) -> Result<(), Undecided> {
-        if let Some((store, key)) = self.store.as_ref().zip(key) {
-            store.put(key, stored).map_err(|error| self.fail(error))?;
-            self.stored.fetch_add(1, Relaxed);
-        }
-        Ok(())
-    }
-
-    /// Ends the run, since its work could not be kept.
-    fn fail(&self, error: impl fmt::Display) -> Undecided {
-        self.store_failure.get_or_init(|| Failure::of(error));
-        self.options.budget.interrupt();
-        Undecided::Interrupted
     }
 
     fn compute(&self, need: &Need) -> Result<Found, Stop> {

@@ -13,9 +13,11 @@
 //!
 //! A [`Window`] is evidence and no more. The checker computes the values again, and has the last word.
 
+mod rows;
+
 use modnim_checker::claim::{HeapGame, Question, Window};
-use modnim_solver::Budget;
 use modnim_solver::one_heap::{Amounts, Rules, Table};
+use modnim_solver::{Budget, Undecided};
 
 use crate::Unproved;
 
@@ -32,15 +34,51 @@ pub const MOST_WORK: u64 = 1 << 32;
 ///
 /// It computes until the budget ends or, if that has no deadline, to [`MOST_HEAPS`] or [`MOST_WORK`].
 pub fn find(game: &HeapGame, question: Question, budget: &Budget) -> Result<Window, Unproved> {
+    find_by(
+        game,
+        question,
+        &|table, last| table.extend_to(last, budget),
+        budget,
+    )
+}
+
+/// Does what [`Table::extend_to`] does, and may go further.
+pub type Extend<'a> = &'a dyn Fn(&mut Table, u64) -> Result<(), Undecided>;
+
+/// Does what [`find`] does, with the caller's way to extend a table: through a store, say.
+pub fn find_by(
+    game: &HeapGame,
+    question: Question,
+    extend: Extend,
+    budget: &Budget,
+) -> Result<Window, Unproved> {
     let limits = (!budget.has_deadline()).then_some((MOST_HEAPS, MOST_WORK));
-    find_within(game, question, limits, budget)
+    if let HeapGame::Subtraction(amounts) = game
+        && (1..=rows::MOST_AMOUNTS).contains(&amounts.len())
+        && amounts[0] > 0
+        && amounts.is_sorted_by(|a, b| a < b)
+        && amounts[amounts.len() - 1] <= Amounts::MAX.into()
+    {
+        let most = limits.map_or(Table::MAX_HEAP as usize + 1, |(heaps, _)| heaps);
+        let found = rows::window(amounts, question, most, budget)?;
+        let (start, period) = found.ok_or(Unproved::NoPeriod { heaps: most as u64 })?;
+        return Ok(Window {
+            game: game.clone(),
+            rule: None,
+            question,
+            start: start as u64,
+            period: period as u64,
+            saltus: 0,
+        });
+    }
+    find_within(game, question, limits, extend)
 }
 
 fn find_within(
     game: &HeapGame,
     question: Question,
     limits: Option<(usize, u64)>,
-    budget: &Budget,
+    extend: Extend,
 ) -> Result<Window, Unproved> {
     let refusal = |reason| Unproved::NoReduction { reason };
     let rules = rules(game).ok_or(refusal(
@@ -66,7 +104,7 @@ fn find_within(
             let known = table.values().len();
             let step = known / 16 + if shape.heaps > 1 { 256 } else { 1 << 16 };
             let last = goal.min(known + step) - 1;
-            table.extend_to(last as u64, budget)?;
+            extend(&mut table, last as u64)?;
         }
         let values = table.values();
         let found = match question {
@@ -178,15 +216,32 @@ mod tests {
     use super::*;
 
     #[test]
+    fn rows_of_bits_give_the_window_that_a_table_does() {
+        let budget = Budget::default();
+        let sizes = [1, 2, 5, 21, 32, 63, 64, 65, 100, 128, 191, 300];
+        for choice in (1u32..1 << sizes.len()).filter(|choice| choice.count_ones() <= 4) {
+            let chosen = (0..sizes.len()).filter(|place| choice >> place & 1 == 1);
+            let game = HeapGame::Subtraction(chosen.map(|place| sizes[place]).collect());
+            for question in [Question::Grundy, Question::Normal, Question::Misere] {
+                let by_table = find_within(&game, question, None, &|table, last| {
+                    table.extend_to(last, &budget)
+                });
+                assert_eq!(find(&game, question, &budget), by_table);
+            }
+        }
+        assert_eq!(
+            rows::window(&[4, 16, 49, 65], Question::Grundy, 4000, &budget),
+            Ok(None)
+        );
+    }
+
+    #[test]
     fn a_game_with_no_known_period_ends_at_either_limit() {
         let officers = HeapGame::Code(vec![0, 6]);
         let end = |limits| {
-            find_within(
-                &officers,
-                Question::Grundy,
-                Some(limits),
-                &Budget::default(),
-            )
+            find_within(&officers, Question::Grundy, Some(limits), &|table, last| {
+                table.extend_to(last, &Budget::default())
+            })
         };
         assert_eq!(
             end((3000, u64::MAX)),

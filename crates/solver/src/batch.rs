@@ -1,8 +1,10 @@
 //! Solves many positions of one kind together, and keeps the work for the next ones.
 
+use std::any::Any;
 use std::sync::Arc;
 
 use crate::generic::{Generic, Reference};
+use crate::one_heap::{self, ruleset::Values};
 use crate::position::{Method, Position};
 use crate::ruleset::{Ruleset, Table};
 use crate::stop::Stop;
@@ -81,6 +83,17 @@ impl Batch {
             Solver::Generic(generic) => generic.get(at),
             Solver::Reference(_) => None,
         }
+    }
+
+    /// The table behind it, if that is of a game on one heap.
+    pub fn one_heap(&mut self) -> Option<&mut one_heap::Table> {
+        let Solver::Tuned(table) = &mut self.solver else {
+            return None;
+        };
+        let table: &mut dyn Any = &mut **table;
+        table
+            .downcast_mut()
+            .map(|values: &mut Values| &mut values.0)
     }
 
     /// Answers positions of its kind, in their order. Small ones should come before large ones.

@@ -85,7 +85,7 @@ impl Hash for dyn Ruleset {
 }
 
 /// The answers to one question for the positions of one ruleset, as far as they have been asked for.
-pub trait Table: Send + Sync {
+pub trait Table: Any + Send + Sync {
     /// The answer, if the table holds it.
     fn get(&self, at: &[u64]) -> Option<Answer>;
 

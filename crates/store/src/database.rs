@@ -13,7 +13,7 @@ use rusqlite::{Connection, OpenFlags, Row, TransactionBehavior, ffi, params};
 use tempfile::TempDir;
 
 use crate::error::Fault;
-use crate::{Key, Problem};
+use crate::{Key, Problem, block};
 
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"MNim");
 const FORMAT: i32 = 1;
@@ -206,11 +206,12 @@ pub fn agree(key: &Key, kept: &str, offered: &str) -> Result<(), Problem> {
     if kept == offered {
         return Ok(());
     }
-    Err(Problem::Conflict {
+    let whole = || Problem::Conflict {
         game: key.to_string(),
         kept: kept.to_owned(),
         refused: offered.to_owned(),
-    })
+    };
+    Err(block::conflict(key, kept, offered).unwrap_or_else(whole))
 }
 
 fn entry(row: &Row<'_>) -> Result<(Key, String), Fault> {

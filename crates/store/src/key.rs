@@ -2,13 +2,16 @@
 
 use std::fmt;
 
+use modnim_solver::one_heap::Rules;
 use modnim_solver::{Answer, Convention, HeapRules, Kotzig, Outcome, Position, Question};
 
 const KOTZIG: &str = "kotzig";
 const MODULAR_NIM: &str = "modular-nim";
+const ONE_HEAP: &str = "one-heap";
 const OUTCOME: &str = "outcome";
 const GRUNDY: &str = "grundy";
 const P_COUNT: &str = "p-count";
+const VALUES: &str = "values";
 
 /// A question about a game, under one version of its rules.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -55,6 +58,11 @@ impl Key {
     pub fn p_count(m: impl Into<u64>, heaps: usize, convention: Convention) -> Key {
         let game = format!("{};{heaps}", m.into());
         Key::new(MODULAR_NIM, HeapRules::VERSION, convention, P_COUNT, game)
+    }
+
+    /// The Grundy values of a block of heaps.
+    pub(crate) fn values(block: String) -> Key {
+        Key::new(ONE_HEAP, Rules::VERSION, Convention::Normal, VALUES, block)
     }
 
     fn new(
@@ -109,6 +117,7 @@ impl fmt::Display for Key {
                 write!(f, "misere_p_count({m}, {heaps})")
             }
             (MODULAR_NIM, P_COUNT, [m, heaps]) => write!(f, "p_count({m}, {heaps})"),
+            (ONE_HEAP, VALUES, _) => write!(f, "the values of {}", self.game),
             (ruleset, question, _) => {
                 let (convention, game) = (&self.convention, &self.game);
                 write!(f, "the {convention} {question} of {ruleset} {game}")

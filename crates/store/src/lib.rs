@@ -17,11 +17,13 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod block;
 mod database;
 mod error;
 mod key;
 mod store;
 
+pub use block::BLOCK;
 pub use error::{Problem, StoreError};
 pub use key::{Key, Stored};
 pub use store::Store;

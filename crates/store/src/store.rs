@@ -9,8 +9,10 @@ use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use modnim_solver::Budget;
+use modnim_solver::one_heap::Rules;
 use rusqlite::{Connection, TransactionBehavior};
 
+use crate::block::{self, BLOCK};
 use crate::database::{self, Source};
 use crate::error::Fault;
 use crate::{Key, Problem, StoreError, Stored};
@@ -18,8 +20,9 @@ use crate::{Key, Problem, StoreError, Stored};
 /// About the most work that a killed process loses.
 const COMMIT_INTERVAL: Duration = Duration::from_millis(200);
 
-/// With this many answers waiting, `put` commits them itself, so that memory stays bounded.
-const MAX_WAITING: usize = 1 << 16;
+/// With about this many bytes waiting, `put` commits them itself, so that memory stays bounded.
+const MAX_WAITING: usize = 16 << 20;
+const BYTES_PER_KEY: usize = 256;
 
 /// A file of decided games. Threads may share a `Store`, and processes may share its file.
 ///
@@ -42,7 +45,8 @@ struct Shared {
 
 #[derive(Debug, Default)]
 struct Queue {
-    waiting: BTreeMap<Key, Stored>,
+    waiting: BTreeMap<Key, String>,
+    bytes: usize,
     /// The first write that failed. Every later `put` and `flush` reports it.
     failure: Option<Problem>,
 }
@@ -84,15 +88,32 @@ impl Store {
 
     /// The answer for `key`, whether it was put here or committed by another process.
     pub fn get(&self, key: &Key) -> Result<Option<Stored>, StoreError> {
-        if let Some(&answer) = lock(&self.shared.queue).waiting.get(key) {
-            return Ok(Some(answer));
+        self.read(key, |text| key.read(text))
+    }
+
+    /// The Grundy values of the [`BLOCK`] heaps among which is `heap`.
+    pub fn get_block(
+        &self,
+        rules: &Rules,
+        heap: usize,
+    ) -> Result<Option<[u32; BLOCK]>, StoreError> {
+        self.read(&block::key(rules, heap), block::read)
+    }
+
+    fn read<T>(
+        &self,
+        key: &Key,
+        parse: impl Fn(&str) -> Option<T>,
+    ) -> Result<Option<T>, StoreError> {
+        if let Some(text) = lock(&self.shared.queue).waiting.get(key) {
+            return Ok(parse(text));
         }
         let text = match database::select(&lock(&self.shared.connection), key) {
             Err(Fault(problem)) if self.gave_up(&problem) => None,
             text => text.map_err(|fault| fault.at(&self.shared.path))?,
         };
         let unreadable = || self.error(Problem::Damaged(format!("{key} has no valid answer")));
-        text.map(|text| key.read(&text).ok_or_else(unreadable))
+        text.map(|text| parse(&text).ok_or_else(unreadable))
             .transpose()
     }
 
@@ -105,17 +126,32 @@ impl Store {
         if key.read(&text) != Some(answer) {
             return Err(self.error(Problem::WrongKind(key.to_string())));
         }
+        self.enqueue(key, text)
+    }
+
+    /// Queues the Grundy values of the [`BLOCK`] heaps among which is `heap`, as [`put`](Store::put) does.
+    pub fn put_block(
+        &self,
+        rules: &Rules,
+        heap: usize,
+        values: &[u32; BLOCK],
+    ) -> Result<(), StoreError> {
+        self.enqueue(block::key(rules, heap), block::write(values))
+    }
+
+    fn enqueue(&self, key: Key, text: String) -> Result<(), StoreError> {
         let mut queue = lock(&self.shared.queue);
         if let Some(kept) = queue.waiting.get(&key)
-            && let Err(conflict) = database::agree(&key, &kept.text(), &text)
+            && let Err(conflict) = database::agree(&key, kept, &text)
         {
             queue.failure.get_or_insert(conflict);
         }
         if let Some(failure) = queue.failure.as_ref().filter(|it| !self.gave_up(it)) {
             return Err(self.error(failure.clone()));
         }
-        queue.waiting.insert(key, answer);
-        let full = queue.waiting.len() >= MAX_WAITING;
+        queue.bytes += BYTES_PER_KEY + text.len();
+        queue.waiting.insert(key, text);
+        let full = queue.bytes >= MAX_WAITING;
         drop(queue);
         if full { self.flush() } else { Ok(()) }
     }
@@ -164,7 +200,10 @@ impl Drop for Store {
 impl Shared {
     fn commit(&self) {
         let mut connection = lock(&self.connection);
-        let group = mem::take(&mut lock(&self.queue).waiting);
+        let mut queue = lock(&self.queue);
+        let group = mem::take(&mut queue.waiting);
+        queue.bytes = 0;
+        drop(queue);
         if !group.is_empty()
             && let Err(Fault(problem)) = write(&mut connection, &group)
         {
@@ -174,11 +213,11 @@ impl Shared {
 }
 
 /// A conflict is reported, but does not cost the group's other answers.
-fn write(connection: &mut Connection, group: &BTreeMap<Key, Stored>) -> Result<(), Fault> {
+fn write(connection: &mut Connection, group: &BTreeMap<Key, String>) -> Result<(), Fault> {
     let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
     let mut conflict = Ok(());
     for (key, answer) in group {
-        match database::insert(&transaction, key, &answer.text()) {
+        match database::insert(&transaction, key, answer) {
             Ok(_) => {}
             Err(fault @ Fault(Problem::Conflict { .. })) => conflict = conflict.and(Err(fault)),
             Err(fault) => return Err(fault),

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::Duration;
 
+use modnim_solver::one_heap::Rules;
 use modnim_solver::{Answer, Budget, Convention, Kotzig, Outcome, Question};
-use modnim_store::{Key, Problem, Store, Stored};
+use modnim_store::{BLOCK, Key, Problem, Store, Stored};
 use rusqlite::Connection;
 use tempfile::{TempDir, tempdir};
 
@@ -323,4 +324,72 @@ fn a_spent_budget_ends_a_pass_over_a_large_store_but_not_a_write() {
     assert_eq!(store.get(&key(10)), Ok(None));
     entries().for_each(|(key, answer)| store.put(key, answer).unwrap());
     assert_eq!(store.flush(), Ok(()));
+}
+
+fn officers() -> Rules {
+    Rules::Code("0.6".parse().unwrap())
+}
+
+#[test]
+fn blocks_join_a_released_store_and_are_merged_with_it() {
+    let folder = tempdir().unwrap();
+    let (path, values) = (
+        written(&folder, FORMAT_1),
+        std::array::from_fn(|n| n as u32),
+    );
+    let store = Store::open(&path).unwrap();
+    store.put_block(&officers(), BLOCK, &values).unwrap();
+    drop(store);
+    let merged = Store::open(folder.path().join("merged.db")).unwrap();
+    assert_eq!(merged.merge_from(&path), Ok(samples().len() as u64 + 1));
+    assert_has_samples(&merged);
+    assert_eq!(
+        merged.get_block(&officers(), 2 * BLOCK - 1),
+        Ok(Some(values))
+    );
+    assert_eq!(merged.get_block(&officers(), BLOCK - 1), Ok(None));
+    assert_eq!(
+        merged.get_block(&Rules::Code("0.7".parse().unwrap()), BLOCK),
+        Ok(None)
+    );
+
+    let mut other = values;
+    other[5] = 77;
+    merged.put_block(&officers(), BLOCK, &other).unwrap();
+    let conflict = merged.flush().unwrap_err().to_string();
+    assert!(
+        conflict.ends_with("the heap of 1029 in octal(0.6): 5 is stored, and 77 was refused"),
+        "{conflict}"
+    );
+}
+
+#[test]
+fn a_block_that_is_changed_cut_or_moved_is_damage() {
+    for (index, change) in [
+        "answer = replace(answer, ',500,', ',501,')",
+        "answer = substr(answer, 1, 99)",
+        "game = 'octal(0.6) from 1024'",
+        "game = 'octal(0.7) from 0'",
+    ]
+    .iter()
+    .enumerate()
+    {
+        let folder = tempdir().unwrap();
+        let path = folder.path().join(format!("{index}.db"));
+        let store = Store::open(&path).unwrap();
+        store
+            .put_block(&officers(), 0, &std::array::from_fn(|n| n as u32))
+            .unwrap();
+        store.flush().unwrap();
+        let update = format!("UPDATE results SET {change}");
+        Connection::open(&path)
+            .unwrap()
+            .execute(&update, [])
+            .unwrap();
+        assert!(
+            !matches!(store.get_block(&officers(), 0), Ok(Some(_))),
+            "{change}"
+        );
+        assert!(matches!(refusal(&path), Problem::Damaged(_)), "{change}");
+    }
 }

@@ -8,6 +8,7 @@
 mod all_but;
 mod arithmetic;
 mod periodicity;
+mod rows;
 mod values;
 
 pub use periodicity::Periodicity;
@@ -19,6 +20,25 @@ use crate::limits::Budget;
 
 /// Heaps and values then fit in 32 bits.
 const MAX_HEAPS: usize = 1 << 31;
+
+/// Checks a window that is well formed, and gives only the least start, period and saltus.
+pub fn check_period(window: &Window, budget: Budget) -> Result<[u64; 3]> {
+    if let HeapGame::Subtraction(amounts) = &window.game
+        && let (1..=4, 0) = (amounts.len(), window.saltus)
+        && let count = window.start.max(1) + window.period + amounts[amounts.len() - 1]
+        && count <= MAX_HEAPS as u64
+    {
+        let sizes = [window.start, window.period, count].map(|n| n as usize);
+        let [a, b, c, d] = [0, 1, 2, 3].map(|place| amounts[place.min(amounts.len() - 1)] as usize);
+        let [start, period] = match amounts.len() {
+            4 => rows::least([a, b, c, d], window.question, sizes, budget)?,
+            _ => rows::least([a, b, c], window.question, sizes, budget)?,
+        };
+        return Ok([start as u64, period as u64, 0]);
+    }
+    let answers = check(window, budget)?;
+    Ok([answers.preperiod(), answers.period(), answers.saltus()])
+}
 
 /// Checks a window that is well formed.
 pub fn check(window: &Window, budget: Budget) -> Result<Periodicity> {

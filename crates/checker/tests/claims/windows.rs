@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use fastrand::Rng;
 use modnim_checker::claim::*;
-use modnim_checker::{Limits, Periodicity, check_window};
+use modnim_checker::{Limits, Periodicity, check_period, check_window};
 
 use crate::build::*;
 use crate::oracle::heap_answers;
@@ -156,4 +156,47 @@ fn ill_formed_windows() {
         ..window("0.77", [1, 1, 0])
     };
     assert!(refusal(outcomes).contains("never splits a heap"));
+}
+
+/// Amounts on both sides of a word, and windows near the true one.
+#[test]
+fn a_period_alone_is_checked_as_the_whole_window_is() {
+    let (mut random, limits, mut counts) = (Rng::with_seed(2), Limits::default(), [0; 2]);
+    for round in 0..600 {
+        let most = [8, 70, 140][round % 3];
+        let amounts = BTreeSet::from_iter((0..random.usize(..6)).map(|_| random.u64(1..most)));
+        let game = HeapGame::Subtraction(amounts.into_iter().collect());
+        let question = [Question::Grundy, Question::Normal, Question::Misere][random.usize(..3)];
+        let [start, period, _] =
+            apparent(&heap_answers(&game, question, 1500)).unwrap_or([99, 99, 0]);
+        for [start, period, saltus] in [
+            [start, period, 0],
+            [start + random.u64(..200), period * random.u64(1..13), 0],
+            [start.saturating_sub(1), period, 0],
+            [start, period + 1, 0],
+            [start, period, 1],
+            [random.u64(..70), random.u64(1..4), 0],
+        ] {
+            let window = Window {
+                game: game.clone(),
+                rule: None,
+                question,
+                start,
+                period,
+                saltus,
+            };
+            let expected = check_window(&window, &limits)
+                .ok()
+                .map(|answers| shape(&answers));
+            assert_eq!(check_period(&window, &limits).ok(), expected, "{window:?}");
+            counts[usize::from(expected.is_some())] += 1;
+        }
+    }
+    assert!(counts.iter().all(|&count| count > 1000), "{counts:?}");
+    assert!(check_period(&window("take:1,100000", [0, 2, 0]), &limits).is_err());
+    let small = Limits {
+        memory: 1 << 20,
+        ..limits
+    };
+    assert!(check_period(&window("take:1,100000001", [0, 2, 0]), &small).is_err());
 }

@@ -5,8 +5,9 @@ use std::fs;
 use std::process::{Child, Stdio};
 use std::time::{Duration, Instant};
 
+use modnim_solver::one_heap::Rules;
 use modnim_solver::{Answer, Convention, Kotzig, Outcome, Question};
-use modnim_store::{Key, Store, Stored};
+use modnim_store::{BLOCK, Key, Store, Stored};
 
 use crate::support::{Project, Run};
 
@@ -258,4 +259,78 @@ fn a_locked_store_holds_no_command_past_its_time() {
         let run = Run::of(project.command(&command).arg("--timeout=100ms"));
         run.exits(3).notes("out of time").notes("locked");
     }
+}
+
+fn officers() -> Rules {
+    Rules::Code("0.6".parse().unwrap())
+}
+
+#[test]
+fn an_octal_run_that_is_killed_goes_on_from_its_last_block() {
+    let table = |range| ["table", "octal(0.6; n)", "--grundy", "--format=csv", range];
+    let short = table("--range=n={0, 1023, 1024, 3071, 3072, 3100}");
+    let expected = Project::new().run(&short).exits(0).stdout;
+    for endless in [
+        &table("--range=n=10^8")[..],
+        &["prove", "octal(0.6; n)", "--timeout=1h"],
+    ] {
+        let (project, start) = (Project::new(), Instant::now());
+        let mut command = project.command(&stored(endless));
+        let busy = Busy(Some(command.stdout(Stdio::piped()).spawn().unwrap()));
+        let third = || {
+            Store::open(project.path("games.db"))
+                .unwrap()
+                .get_block(&officers(), 2 * BLOCK)
+        };
+        while third().unwrap().is_none() {
+            assert!(start.elapsed().as_secs() < 300, "nothing was stored");
+            std::thread::sleep(Duration::from_millis(20));
+        }
+        busy.signal(&project, "KILL");
+        let run = project.run(&stored(&short)).exits(0);
+        assert!(tally(&run).0 >= 4, "{run:?}");
+        assert_eq!(run.notes("heaps were there").stdout, expected);
+    }
+}
+
+#[test]
+fn each_heap_is_solved_once_whether_or_not_it_fills_a_block() {
+    let project = Project::new();
+    for (range, expected) in [
+        ("--range=n=1000..1099", (0, 100)),
+        ("--range=n=1000..1099", (100, 0)),
+        ("--range=n=2047", (0, 1)),
+        ("--range=n=1..2047", (2047, 0)),
+    ] {
+        let table = ["table", "octal(0.6; n)", "--grundy", "--format=csv", range];
+        let run = project.run(&stored(&table)).exits(0);
+        assert_eq!(tally(&run), expected, "{range}");
+        assert_eq!(run.stdout, project.run(&table).stdout);
+    }
+}
+
+#[test]
+fn a_forged_block_is_found_by_solving_again_and_proves_nothing() {
+    let project = Project::new();
+    project.write(
+        "conjectures/six.toml",
+        "game = 'octal(0.6;n)'\n[range]\nn = 2\n",
+    );
+    let store = Store::open(project.path("games.db")).unwrap();
+    for heap in [0, BLOCK] {
+        store.put_block(&officers(), heap, &[0; BLOCK]).unwrap();
+    }
+    drop(store);
+    for flag in ["--accept", "--engine=reference"] {
+        let run = project.run(&stored(&["verify", flag]));
+        run.exits(2)
+            .notes("two different answers for the heap of 2 in octal(0.6)");
+    }
+    let run = project.run(&stored(&[
+        "table",
+        "period(n: grundy(octal(0.6; n))) + k",
+        "--range=k=0",
+        "--timeout=5s",
+    ]));
+    assert_ne!(run.code, Some(0), "{run:?}");
 }

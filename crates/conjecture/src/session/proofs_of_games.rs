@@ -203,10 +203,9 @@ impl Session {
             return Ok(Err(format!("it is not one heap of exactly {name} tokens")));
         };
         let rules = lowered.claim.rules;
-        let answers = match asker
-            .proofs()
-            .periodicity(&game, question, &rules, asker.budget())
-        {
+        let (proofs, budget) = (asker.proofs(), asker.budget());
+        let find = || proofs.periodicity(&game, question, &rules, budget);
+        let answers = match self.scheduler.pool().install(find) {
             Ok(Ok(answers)) => answers,
             Ok(Err(why)) => return Ok(Err(why)),
             Err(why) => return family.reason(why.into()),

@@ -209,6 +209,34 @@ fn periods_are_the_least_and_come_only_from_windows() {
     }
 }
 
+/// A definition hides the game from the evaluator, so that it has to be lowered.
+#[test]
+fn a_period_is_the_same_whether_or_not_it_is_lowered() {
+    let same = |question: &str| {
+        let [plain, hidden] = ["subtraction(a, [x, 9], sum(i in 1..2: i); n)", "g(x, n)"]
+            .map(|game| question.replace('_', game));
+        format!(
+            "period(n: {plain}) == period(n: {hidden}) and preperiod(n: {plain}) == preperiod(n: {hidden})"
+        )
+    };
+    let claim = ["grundy(_)", "P(_)", "N(misere(_))"]
+        .map(same)
+        .join(" and ");
+    let rest = "[define]\n'g(x, n)' = 'subtraction(a, x, 9, 3; n)'\n[range]\na = '1..12'";
+    assert_eq!(
+        verdict(&format!("claim = 'all(x in 1..12: {claim})'\n{rest}")),
+        "holds"
+    );
+    for game in [
+        "subtraction(n + 1; n)",
+        "subtraction(1, 2; a)",
+        "subtraction(1, 2; 2n)",
+    ] {
+        let found = verdict(&format!("claim = 'period(n: grundy({game})) > 0'\n{rest}"));
+        assert!(found.starts_with("undecided"), "{game}: {found}");
+    }
+}
+
 #[test]
 fn what_is_true_only_finitely_often_is_pointed_out() {
     let notes = |claim: &str| {

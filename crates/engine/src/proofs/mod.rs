@@ -8,7 +8,9 @@ use foldhash::HashMap;
 use modnim_checker::claim::{
     Claim, Formula, Game, HeapGame, Question, Rule, Sequence, Term, Window,
 };
-use modnim_checker::{Checker, Periodicity, Refusal, Subject, TubeValues, check_window};
+use modnim_checker::{
+    Checker, Limits, Periodicity, Refusal, Subject, TubeValues, check_period, check_window,
+};
 use modnim_language::{
     Accepted, Decision, Method, Proved, Repeats, by_periods, kotzig_subject, questions,
     within_budget,
@@ -18,6 +20,7 @@ use modnim_prover::numerals::{self, Finding};
 use modnim_prover::{Prover, Unproved, windows};
 use modnim_solver::{Budget, Undecided};
 
+use crate::keeper::Keeper;
 use crate::lock;
 
 /// How many results of each kind are kept, and how many bytes of certificates.
@@ -39,6 +42,7 @@ pub struct Proofs {
     decisions: Kept<(Claim, Method), Decision>,
     pub(crate) prover: Prover,
     pub(crate) tubes: Tubes,
+    pub(crate) keeper: Arc<Keeper>,
 }
 
 fn attempt<T>(result: Result<T, Unproved>) -> Attempt<T> {
@@ -196,7 +200,8 @@ impl Proofs {
 
     /// A window that nothing has checked yet.
     fn window(&self, game: &HeapGame, question: Question, budget: &Budget) -> Attempt<Window> {
-        let find = || attempt(windows::find(game, question, budget));
+        let extend = |table: &mut _, last| self.keeper.extend(table, last, budget);
+        let find = || attempt(windows::find_by(game, question, &extend, budget));
         match game {
             // Millions of these may be asked for, and to find one costs less than to keep it.
             HeapGame::Subtraction(_) => find(),
@@ -270,6 +275,13 @@ impl Proofs {
         } = sequence;
         let is_the_heap = |heap: &Term| matches!(heap, Term::Var(name) if name == variable);
         match game {
+            // Millions of these may be asked for, so their answers are neither listed nor kept.
+            Game::Heap(game @ HeapGame::Subtraction(_), heap) if is_the_heap(heap) => {
+                return match self.window(game, *question, budget)? {
+                    Ok(window) => checked_period(&window, budget),
+                    Err(why) => Ok(Err(why)),
+                };
+            }
             Game::Heap(_, heap) if is_the_heap(heap) => {}
             Game::Rule(position) if matches!(&position.arguments[..], [heap] if is_the_heap(heap)) =>
                 {}
@@ -299,6 +311,23 @@ impl Proofs {
                 saltus: answers.saltus(),
             }))
     }
+}
+
+fn checked_period(window: &Window, budget: &Budget) -> Attempt<Repeats> {
+    // Most need so little that a reservation, for which all threads queue, would be much of the cost.
+    let (memory, stop) = (1 << 17, &|| budget.check().is_err());
+    let checked = match check_period(window, &Limits { memory, stop }) {
+        Ok(least) => Ok(least),
+        Err(_) => within_budget(budget, |limits| Ok(check_period(window, limits)?))?,
+    };
+    Ok(match checked {
+        Ok([preperiod, period, saltus]) => Ok(Repeats {
+            period,
+            preperiod,
+            saltus,
+        }),
+        Err(refusal) => Err(format!("the checker refused its window: {refusal}")),
+    })
 }
 
 fn no_shape(rule: &str) -> String {

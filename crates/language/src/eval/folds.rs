@@ -224,8 +224,10 @@ impl<'a> Evaluator<'a> {
             }
             Fold::Gcd | Fold::Lcm => {
                 let (a, b) = (integer(so_far)?, integer(term)?);
-                let (gcd, lcm) = i128::from(a).gcd_lcm(&b.into());
-                let result = if tally.fold == Fold::Gcd { gcd } else { lcm };
+                let result = match tally.fold {
+                    Fold::Gcd => a.unsigned_abs().gcd(&b.unsigned_abs()).into(),
+                    _ => i128::from(a).lcm(&b.into()),
+                };
                 Value::Integer(result.try_into().map_err(|_| overflow(span))?)
             }
         });

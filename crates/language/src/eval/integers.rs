@@ -84,6 +84,11 @@ impl<'a> Evaluator<'a> {
         divisor: &'a Expr,
         multiple: &'a Expr,
     ) -> Evaluated<bool> {
+        if let (Some(&Value::Integer(a @ 1..)), Some(&Value::Integer(b))) =
+            (self.stored(divisor), self.stored(multiple))
+        {
+            return Ok(b % a == 0);
+        }
         let (a, b) = (self.eval(divisor)?, self.eval(multiple)?);
         let (a, b) = ((&a, divisor.span), (&b, multiple.span));
         match integer(a)? {

@@ -2,19 +2,21 @@
 
 use std::sync::Arc;
 
-use modnim_checker::claim::Game;
+use modnim_checker::claim::{Game, HeapGame, Question, Rule, Sequence, Term};
 use modnim_checker::{Subject, Theorem};
 use modnim_solver::{Answer, Outcome};
 
 use super::arithmetic::overflow;
 use super::{Evaluated, Evaluator, Explanation};
-use crate::builtin::Repetition;
+use crate::builtin::{Function, Repetition};
 use crate::datum::Datum;
 use crate::error::{Error, Span};
+use crate::limits::descend;
 use crate::lower::{Finding, Goal, Method, NoGames, kotzig_subject, sequence};
 use crate::oracle::Halt;
 use crate::points::Point;
-use crate::syntax::Expr;
+use crate::rules::RuleName;
+use crate::syntax::{Expr, Node};
 use crate::value::Value;
 
 /// What became of a claim over all values of a parameter.
@@ -26,6 +28,12 @@ pub enum Settled {
     Fails(Point, Box<Explanation>),
     /// It is true below this point, and what stands in the way there is this.
     Open(Point, Halt),
+}
+
+/// Whether `expr` reads that local. A definition can only through its arguments.
+fn mentions(expr: &Expr, local: usize) -> bool {
+    matches!(expr.node, Node::Local(index) if index == local)
+        || (expr.node.children().iter()).any(|part| descend(|| mentions(part, local)))
 }
 
 impl<'a> Evaluator<'a> {
@@ -129,22 +137,74 @@ impl<'a> Evaluator<'a> {
         explanation
     }
 
-    /// `period(n: body)` and its kin.
-    pub(super) fn repetition(&mut self, what: Repetition, body: &'a Expr, span: Span) -> Evaluated {
+    /// The sequence of `period(n: body)` if it is plainly that of a subtraction game on a heap of n.
+    /// Lowering gives the same, but takes longer than the proof of such a period.
+    fn plain_sequence(&mut self, body: &'a Expr) -> Evaluated<Option<Sequence>> {
+        use Function::{Grundy, IsN, IsP, Misere};
+        let Node::Call(function, of) = &body.node else {
+            return Ok(None);
+        };
+        let (question, game) = match (function, of.first().map(|game| &game.node)) {
+            (Grundy, Some(game)) => (Question::Grundy, game),
+            (IsP | IsN, Some(Node::Call(Misere, of))) => (Question::Misere, &of[0].node),
+            (IsP | IsN, Some(game)) => (Question::Normal, game),
+            _ => return Ok(None),
+        };
+        let Node::Rule(RuleName::Tuned(tuned), settings, arguments) = game else {
+            return Ok(None);
+        };
+        let (n, bound) = (self.locals.len() - self.frame, self.locals.len());
+        let (settings, heap) = arguments.split_at(*settings);
+        let is_plain = tuned.name == "subtraction"
+            && matches!(heap, [Expr { node: Node::Local(local), .. }] if *local == n)
+            && !settings.iter().any(|setting| mentions(setting, n));
+        if !is_plain {
+            return Ok(None);
+        }
+        self.locals.push(Value::Integer(0));
+        let amounts = self.integers(settings);
+        self.locals.truncate(bound);
+        let mut amounts = match amounts {
+            Ok(amounts) if amounts.iter().all(|&amount| amount > 0) => {
+                Vec::from_iter(amounts.iter().map(|amount| amount.cast_unsigned()))
+            }
+            // Lowering says what is wrong.
+            Ok(_) | Err(Halt::Error(_)) => return Ok(None),
+            Err(halt) => return Err(halt),
+        };
+        amounts.sort_unstable();
+        amounts.dedup();
+        Ok(Some(Sequence {
+            variable: "n".into(),
+            from: 0,
+            question,
+            game: Game::Heap(HeapGame::Subtraction(amounts), Term::var("n")),
+        }))
+    }
+
+    fn lowered_sequence(&self, body: &'a Expr) -> Evaluated<(Sequence, Vec<Rule>)> {
         let known = [&self.parameters[..], &self.locals[self.frame..]];
-        let (sequence, rules) = match sequence(self.program, self.oracle.budget(), known, body) {
+        match sequence(self.program, self.oracle.budget(), known, body) {
             // The file is at fault if the game is no game even for a large n.
             Err(halt @ Halt::Unproved(_)) => {
                 let oracle = NoGames(self.oracle.budget());
                 let mut evaluator = Evaluator::new(self.program, &oracle);
                 evaluator.parameters.clone_from(&self.parameters);
                 let locals = [known[1], &[Value::Integer(1000)]].concat();
-                return Err(match evaluator.value_with(locals, body) {
+                Err(match evaluator.value_with(locals, body) {
                     Err(error @ Halt::Error(_)) => error,
                     _ => halt,
-                });
+                })
             }
-            found => found?,
+            found => found,
+        }
+    }
+
+    /// `period(n: body)` and its kin.
+    pub(super) fn repetition(&mut self, what: Repetition, body: &'a Expr, span: Span) -> Evaluated {
+        let (sequence, rules) = match self.plain_sequence(body)? {
+            Some(sequence) => (sequence, Vec::new()),
+            None => self.lowered_sequence(body)?,
         };
         let repeats = self.oracle.repeats(&sequence, &rules)?;
         let repeats = repeats.map_err(|why| Halt::Unproved(Error::new(span, why)))?;

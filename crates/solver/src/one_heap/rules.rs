@@ -64,6 +64,9 @@ impl Amounts {
 }
 
 impl Rules {
+    /// The version of the rules, for stores of results.
+    pub const VERSION: u32 = 1;
+
     /// Whether a move can leave more than one heap.
     pub fn splits(&self) -> bool {
         matches!(self, Rules::Code(code) if code.most_heaps() > 1)

@@ -8,9 +8,6 @@ use crate::ruleset::{self, Options, Ruleset, write_numbers};
 use crate::stop::Stop;
 use crate::{Answer, Budget, Convention, Question};
 
-/// The version of the rules, for stores of results.
-const VERSION: u32 = 1;
-
 pub(crate) fn subtraction(amounts: &[i64]) -> Result<Arc<dyn Ruleset>, String> {
     Ok(Arc::new(Rules::Subtraction(set(amounts)?)))
 }
@@ -69,7 +66,7 @@ impl Ruleset for Rules {
     }
 
     fn stored_as(&self) -> Option<(&str, u32)> {
-        Some(("one-heap", VERSION))
+        Some(("one-heap", Rules::VERSION))
     }
 
     fn settings(&self) -> Option<String> {
@@ -77,7 +74,7 @@ impl Ruleset for Rules {
     }
 }
 
-struct Values(Table, Question);
+pub(crate) struct Values(pub Table, Question);
 
 impl ruleset::Table for Values {
     fn get(&self, at: &[u64]) -> Option<Answer> {

@@ -98,15 +98,23 @@ impl Table {
         }
     }
 
-    /// Continues from the [`values`](Table::values) of an earlier table of the same rules and kind.
-    /// They are trusted, up to the first that is too large to be one. Those it has already stay.
-    pub fn resume(&mut self, values: &[u32], budget: &Budget) -> Result<(), Undecided> {
-        if let Some(more) = values.get(self.values.len()..) {
-            self.make_room(values.len(), budget)?;
+    /// Continues from `values`, which an earlier table of the same rules and kind had for the heaps from `first`.
+    /// They are trusted, up to the first that is too large to be one. Those it has already stay, and it takes none
+    /// that would leave a gap.
+    pub fn resume(
+        &mut self,
+        first: usize,
+        values: &[u32],
+        budget: &Budget,
+    ) -> Result<(), Undecided> {
+        let known = self.values.len().checked_sub(first);
+        if let Some(more) = known.and_then(|known| values.get(known..)) {
+            let len = first + values.len();
+            self.make_room(len, budget)?;
             let most = match &self.method {
                 _ if self.convention == Convention::Misere => 1,
                 Method::Subtraction(game) => game.largest_value(),
-                Method::AllBut(_) => values.len() as u32,
+                Method::AllBut(_) => len as u32,
                 Method::Octal(_) | Method::Hexadecimal(_) => u16::MAX.into(),
             };
             (self.values).extend(more.iter().take_while(|&&value| value <= most));
@@ -116,18 +124,25 @@ impl Table {
 
     /// Computes the values of all heaps up to `n`.
     ///
-    /// If the budget ends first, the values so far stay and a later call goes on from them. Growing by a few
-    /// thousand heaps at a time costs little more than growing at once, so a caller can show progress or save
-    /// between calls.
+    /// If the budget ends first, the values so far stay and a later call goes on from them.
     ///
     /// Long octal runs share their work with the current rayon pool, and this thread may run the pool's other
     /// jobs while it waits. So do not call it while holding a lock that one of them takes.
     pub fn extend_to(&mut self, n: u64, budget: &Budget) -> Result<(), Undecided> {
+        while self.get(n).is_none() {
+            self.advance(n, budget)?;
+        }
+        Ok(())
+    }
+
+    /// One step of [`extend_to`](Table::extend_to), for a caller that shows progress or saves in between. A step
+    /// may add no value, and one that fails may add some.
+    pub fn advance(&mut self, n: u64, budget: &Budget) -> Result<(), Undecided> {
         if n > Table::MAX_HEAP {
             return Err(Undecided::TooLarge("a heap has fewer than 2^31 tokens"));
         }
         let len = n as usize + 1;
-        while self.values.len() < len {
+        if self.values.len() < len {
             budget.check()?;
             self.make_room(len, budget)?;
             let (values, misere) = (&mut self.values, self.convention == Convention::Misere);

@@ -72,7 +72,11 @@ fn in_steps(new: impl Fn() -> Table, stops: &[usize], len: usize) -> Vec<u32> {
         table.extend_to((stop % len) as u64, &budget).unwrap();
         if count % 2 == 1 {
             let earlier = std::mem::replace(&mut table, new());
-            table.resume(earlier.values(), &budget).unwrap();
+            // A piece that would leave a gap, and then two that overlap.
+            let (values, half) = (earlier.values(), earlier.values().len() / 2);
+            for piece in [half..values.len(), 0..half, half / 2..values.len()] {
+                table.resume(piece.start, &values[piece], &budget).unwrap();
+            }
             assert_eq!(table.values(), earlier.values());
         }
     }
@@ -209,7 +213,9 @@ fn a_value_that_cannot_be_one_is_computed_again() {
         code("0.28"),
     ] {
         let mut table = Table::grundy(rules.clone());
-        table.resume(&[0, u32::MAX, 1], &Budget::default()).unwrap();
+        table
+            .resume(0, &[0, u32::MAX, 1], &Budget::default())
+            .unwrap();
         assert_eq!(first(table, 20), by_options(&rules, 20, false));
     }
 }
