@@ -40,7 +40,7 @@ pub use game::{Game, Move};
 pub use lower::*;
 pub use modnim_solver::Position;
 pub use oracle::{Census, Halt, Oracle, Proved};
-pub use points::{Point, Points};
+pub use points::{Point, Points, Run};
 pub use program::{Program, Source, Uses};
 pub use rules::{NAMED_GAMES, NamedGame};
 pub use syntax::Expr;

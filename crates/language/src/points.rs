@@ -1,5 +1,7 @@
 //! The points of a range, streamed in lexicographic order.
 
+use std::ops::ControlFlow;
+
 use smallvec::SmallVec;
 
 use crate::datum::Datum;
@@ -22,6 +24,37 @@ pub struct Points<'a> {
     cursors: Vec<Cursor>,
     point: Point,
     done: bool,
+}
+
+/// Consecutive points that differ only in their last parameter. They take no memory one by one.
+#[derive(Clone, Debug)]
+pub struct Run {
+    first: Point,
+    /// The values of the last parameter after the first.
+    cursor: Cursor,
+    count: usize,
+}
+
+impl Run {
+    /// How many points it has, at least one.
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
+    /// Calls `visit` on each point, in order, until it breaks off.
+    #[inline]
+    pub fn walk<B>(&self, mut visit: impl FnMut(&Point) -> ControlFlow<B>) -> ControlFlow<B> {
+        visit(&self.first)?;
+        if self.count > 1 {
+            let (mut point, mut cursor) = (self.first.clone(), self.cursor.clone());
+            let last = point.len() - 1;
+            for _ in 1..self.count {
+                cursor.next_into(&mut point[last].0);
+                visit(&point)?;
+            }
+        }
+        ControlFlow::Continue(())
+    }
 }
 
 impl<'a> Points<'a> {
@@ -89,6 +122,28 @@ impl<'a> Points<'a> {
         Ok(self.next(evaluator)?.map(|next| *point = next).is_some())
     }
 
+    /// The next points, from one to `most`. `None` at the end, and if there is no parameter.
+    pub fn next_run<'e>(
+        &mut self,
+        evaluator: &mut Evaluator<'e>,
+        most: usize,
+    ) -> Result<Option<Run>, Halt>
+    where
+        'a: 'e,
+    {
+        if self.ranges.is_empty() {
+            return Ok(None);
+        }
+        let first = self.next(evaluator)?;
+        Ok(first
+            .zip(self.cursors.last_mut())
+            .map(|(first, cursor)| Run {
+                first,
+                cursor: cursor.clone(),
+                count: 1 + cursor.pass(most.saturating_sub(1)),
+            }))
+    }
+
     /// The next point. After [`Halt::Pending`] the walk goes on from where it was.
     #[inline]
     pub fn next<'e>(&mut self, evaluator: &mut Evaluator<'e>) -> Result<Option<Point>, Halt>
@@ -123,5 +178,44 @@ impl<'a> Points<'a> {
             }
         }
         Ok(None)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{File, Plain};
+
+    #[test]
+    fn runs_of_any_length_list_the_same_points() {
+        for last in [
+            "n..7 by 2",
+            "[5, 1, 3]",
+            "n",
+            "heaps(n, 0..4)",
+            "heaps(2, [1, 4, 9])",
+            "tuples(n, 1..3)",
+            "subsets(1..5, n)",
+            "subsets(1..n)",
+        ] {
+            let (file, oracle) = (
+                File::new(&[("n", "0..4"), ("x", last)], &[], &[]),
+                Plain::default(),
+            );
+            let ranges = ["0..4", last].map(|text| file.parse(text));
+            let mut evaluator = Evaluator::new(&file.program, &oracle);
+            let mut points = Points::new(&ranges);
+            let expected =
+                Vec::from_iter(std::iter::from_fn(|| points.next(&mut evaluator).unwrap()));
+            for most in [1, 2, 3, 7, 1000] {
+                let (mut points, mut listed) = (Points::new(&ranges), Vec::new());
+                while let Some(run) = points.next_run(&mut evaluator, most).unwrap() {
+                    assert!(run.count() <= most);
+                    let _ =
+                        run.walk(|point| ControlFlow::<()>::Continue(listed.push(point.clone())));
+                }
+                assert_eq!(listed, expected, "{last} by {most}");
+            }
+        }
     }
 }

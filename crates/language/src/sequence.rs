@@ -15,6 +15,7 @@ pub(crate) struct Interval {
 }
 
 impl Interval {
+    #[inline]
     fn get(&self, place: u128) -> i64 {
         // The term fits, so wrapping on the way to it does no harm.
         self.first
@@ -114,7 +115,7 @@ pub(crate) fn binomial(n: u128, k: u128) -> u128 {
 }
 
 /// An iterator over a [`Sequence`].
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Cursor {
     sequence: Sequence,
     /// The next item, when they are listed one by one.
@@ -126,7 +127,21 @@ pub(crate) struct Cursor {
 
 impl Cursor {
     /// Moves to the next selection, and says whether there is one.
+    #[inline]
     fn advance(&mut self) -> bool {
+        // Nearly always, only the last place moves.
+        if let (Some(last), Items::Interval(interval)) =
+            (self.places.last_mut(), &self.sequence.items)
+            && *last + 1 < interval.len
+            && !matches!(self.sequence.selection, Selection::NonEmptySubsets)
+        {
+            *last += 1;
+            return true;
+        }
+        self.carry()
+    }
+
+    fn carry(&mut self) -> bool {
         let (n, k) = (self.sequence.items.len(), self.places.len());
         let (places, selection) = (&mut self.places, self.sequence.selection);
         if let Selection::NonEmptySubsets = selection {
@@ -157,8 +172,31 @@ impl Cursor {
 }
 
 impl Cursor {
+    /// Passes over up to `most` items, and says how many.
+    pub(crate) fn pass(&mut self, most: usize) -> usize {
+        let (len, mut passed) = (self.sequence.items.len(), 0);
+        while !self.done && passed < most {
+            let left = most - passed;
+            if let Selection::Each = self.sequence.selection {
+                let step = (len - self.place).min(left as u128);
+                (self.place, passed) = (self.place + step, passed + step as usize);
+                self.done = self.place == len;
+                continue;
+            }
+            // Until the last place is at the end, no other moves.
+            if let Some(last) = self.places.last_mut()
+                && !matches!(self.sequence.selection, Selection::NonEmptySubsets)
+            {
+                let step = (len - 1 - *last).min(left as u128 - 1);
+                (*last, passed) = (*last + step, passed + step as usize);
+            }
+            (self.done, passed) = (!self.advance(), passed + 1);
+        }
+        passed
+    }
+
     /// Makes `value` the next item, in the memory that it has if it is a list. False at the end.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn next_into(&mut self, value: &mut Value) -> bool {
         if let (false, Items::Interval(interval), Value::List(list)) =
             (self.done, &self.sequence.items, &mut *value)
@@ -172,7 +210,13 @@ impl Cursor {
             self.done = !self.advance();
             return true;
         }
-        self.next().map(|next| *value = next).is_some()
+        let next = self.next();
+        match next {
+            Some(Value::Integer(integer)) => value.set_integer(integer),
+            Some(next) => *value = next,
+            None => return false,
+        }
+        true
     }
 }
 

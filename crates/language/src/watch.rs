@@ -31,6 +31,7 @@ pub struct Watch<'a> {
 pub struct Sightings(u64);
 
 impl BitOrAssign for Sightings {
+    #[inline]
     fn bitor_assign(&mut self, other: Self) {
         self.0 |= other.0;
     }

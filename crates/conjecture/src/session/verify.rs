@@ -7,7 +7,7 @@ use modnim_language::{Datum, Evaluator, Explanation, Halt, Remark, Sightings, Wa
 use modnim_solver::Undecided;
 
 use super::Session;
-use super::sweep::{Finding, Sweep, Visit};
+use super::sweep::{Finding, Found, Sweep};
 use crate::conjecture::Conjecture;
 use crate::diagnostic::Diagnostic;
 use crate::report::{Counterexample, Obstacle, Report, Row, Verdict};
@@ -15,7 +15,24 @@ use crate::report::{Counterexample, Obstacle, Report, Row, Verdict};
 impl Session {
     /// Checks `conjecture` over its range, and proves it if it asks for that.
     pub fn verify(&mut self, conjecture: &Conjecture) -> Result<Report, Diagnostic> {
-        self.tabulate(conjecture, |_| ControlFlow::Continue(()))
+        self.list_failures(conjecture, &mut |_| {})
+    }
+
+    /// Does what [`verify`](Self::verify) does, and tells `on_failure` of each point of the table at
+    /// which the claim is false, in order. That is quicker than to [`tabulate`](Self::tabulate).
+    pub fn list_failures(
+        &mut self,
+        conjecture: &Conjecture,
+        on_failure: &mut dyn FnMut(&[Datum]),
+    ) -> Result<Report, Diagnostic> {
+        let report = self.check(conjecture, false, &mut |row| {
+            if row.fails {
+                on_failure(row.point);
+            }
+            ControlFlow::Continue(())
+        });
+        self.scheduler.end_table();
+        report
     }
 
     /// Does what [`verify`](Self::verify) does, and hands each row of the table to `on_row`, in
@@ -25,7 +42,7 @@ impl Session {
         conjecture: &Conjecture,
         mut on_row: impl FnMut(Row) -> ControlFlow<()>,
     ) -> Result<Report, Diagnostic> {
-        let report = self.check(conjecture, &mut on_row);
+        let report = self.check(conjecture, true, &mut on_row);
         self.scheduler.end_table();
         report
     }
@@ -33,10 +50,11 @@ impl Session {
     fn check(
         &mut self,
         conjecture: &Conjecture,
+        wants_every_row: bool,
         on_row: &mut dyn FnMut(Row) -> ControlFlow<()>,
     ) -> Result<Report, Diagnostic> {
         let is_shard = self.scheduler.options().shard.is_some();
-        let mut report = self.sweep(conjecture, on_row)?;
+        let mut report = self.sweep(conjecture, wants_every_row, on_row)?;
         if !is_shard && !conjecture.prove.is_empty() {
             self.prove_claim(conjecture, &mut report)?;
         }
@@ -64,6 +82,7 @@ impl Session {
     fn sweep(
         &mut self,
         conjecture: &Conjecture,
+        wants_every_row: bool,
         on_row: &mut dyn FnMut(Row) -> ControlFlow<()>,
     ) -> Result<Report, Diagnostic> {
         let program = &conjecture.program;
@@ -71,7 +90,7 @@ impl Session {
             .claim
             .as_ref()
             .map(|claim| Watch::new(program, claim).reading(program, conjecture.givens()));
-        let mut sweep = Sweep::new(conjecture, watch.as_ref());
+        let mut sweep = Sweep::new(conjecture, watch.as_ref(), wants_every_row);
         let mut report = Report {
             verdict: Verdict::Undecided,
             checked: 0,
@@ -84,25 +103,22 @@ impl Session {
             certification: None,
         };
         let (mut left_out, mut elsewhere, mut all_seen) = (0, 0u64, Sightings::default());
-        'table: while sweep.advance(self)? {
-            let mut visits = sweep.visits().peekable();
-            while let Some(Visit {
-                point,
-                entry,
-                on_heaps,
-                in_sequence,
-                finding,
-            }) = visits.next()
-            {
+        while sweep.advance(self)? {
+            for passed in sweep.passed() {
+                report.checked += passed.checked;
+                left_out += passed.left_out;
+            }
+            let flow = sweep.visit(|point, found, ends_a_batch| {
                 let mut fails = false;
+                let Found { entry, finding, .. } = found;
                 match finding {
                     Ok(Finding::LeftOut) => {
                         left_out += 1;
-                        continue;
+                        return ControlFlow::Continue(());
                     }
                     Ok(Finding::Elsewhere) => {
                         elsewhere += 1;
-                        continue;
+                        return ControlFlow::Continue(());
                     }
                     Ok(Finding::Decided {
                         holds,
@@ -119,29 +135,33 @@ impl Session {
                         }
                     }
                     Err(halt) if report.obstacle.is_none() || matches!(halt, Halt::Error(_)) => {
-                        report.obstacle = Some(obstacle(conjecture, point, halt.clone())?);
+                        match obstacle(conjecture, point, halt.clone()) {
+                            Ok(obstacle) => report.obstacle = Some(obstacle),
+                            Err(error) => return ControlFlow::Break(Err(error)),
+                        }
                     }
                     Err(_) => {}
                 }
-                let is_whole = point.len() == conjecture.parameters().len();
-                if is_whole
-                    && on_row(Row {
-                        point,
-                        entry,
-                        on_heaps: *on_heaps,
-                        in_sequence: *in_sequence,
-                        fails,
-                        ends_a_batch: visits.peek().is_none(),
-                    })
-                    .is_break()
-                {
-                    report.obstacle.get_or_insert(obstacle(
+                let row = Row {
+                    point,
+                    entry,
+                    on_heaps: found.on_heaps,
+                    in_sequence: found.in_sequence,
+                    fails,
+                    ends_a_batch,
+                };
+                if point.len() == conjecture.parameters().len() && on_row(row).is_break() {
+                    return ControlFlow::Break(obstacle(
                         conjecture,
                         point,
                         Undecided::Interrupted.into(),
-                    )?);
-                    break 'table;
+                    ));
                 }
+                ControlFlow::Continue(())
+            });
+            if let ControlFlow::Break(interruption) = flow {
+                report.obstacle.get_or_insert(interruption?);
+                break;
             }
             self.scheduler.report(Progress::Checked(report.checked));
         }

@@ -1,6 +1,8 @@
 //! Seeded properties of the whole path from text to verdict.
 
-use modnim_conjecture::{Engine, Entry, Options, Session, Verdict};
+use std::ops::ControlFlow;
+
+use modnim_conjecture::{Conjecture, Engine, Entry, Options, Session, Verdict};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
@@ -282,5 +284,47 @@ fn a_long_table_is_the_same_whether_or_not_it_is_compiled() {
             ))
         });
         assert!(quick == plain, "{claim}");
+    }
+}
+
+/// Long enough for the shortcut to take whole batches, with failures, gaps and errors far in.
+#[test]
+fn points_that_are_only_counted_give_the_report_of_the_evaluator() {
+    let ranges = [("x", "0..2"), ("y", "0..29999")];
+    for (claim, failures) in [
+        ("P <=> y mod 7 in {0, 2}", Some(0)),
+        ("x < 2 or y mod 9000 != 7", Some(4)),
+        ("x == 0 or y / 2 >= 0", Some(0)),
+        ("x < 2 or 1000 div (20000 - y) >= 0", None),
+    ] {
+        let text = |hypothesis| {
+            let lines = [
+                ("game", "subtraction(1, 3, 4; y)"),
+                ("where", hypothesis),
+                ("claim", claim),
+            ];
+            Conjecture::parse("test.toml", &file(&lines, &ranges)).unwrap()
+        };
+        let [quick, plain] = ["y mod 5 != 1", "y mod 5 != 1 and sorted([y]) != []"].map(text);
+        let run = |conjecture, wants_rows| {
+            let (mut failing, mut rows) = (Vec::new(), 0);
+            let report = match wants_rows {
+                false => {
+                    session().list_failures(conjecture, &mut |point| failing.push(point.to_vec()))
+                }
+                true => session().tabulate(conjecture, |row| {
+                    failing.extend(row.fails.then(|| row.point.to_vec()));
+                    rows += 1;
+                    ControlFlow::Continue(())
+                }),
+            };
+            let report = report.map_err(|error| error.message().to_owned())?;
+            assert!(report.checked == 72_000 && (rows == 72_000 || !wants_rows));
+            Ok::<_, String>((report.failures, failing))
+        };
+        let expected = run(&plain, true);
+        assert_eq!(expected.as_ref().ok().map(|it| it.0), failures, "{claim}");
+        assert_eq!(run(&quick, false), expected, "{claim}");
+        assert_eq!(run(&quick, true), expected, "{claim}");
     }
 }

@@ -85,15 +85,16 @@ pub fn check(
 ) -> Result<Checked, Diagnostic> {
     let snapshot = corpus::snapshot_of(path).filter(|_| snapshots != Snapshots::Ignore);
     let mut recorder = snapshot.as_ref().map(|_| Recorder::new(conjecture));
-    let report = session.tabulate(conjecture, |row| {
-        if let Some(recorder) = &mut recorder {
+    let report = match &mut recorder {
+        None => session.list_failures(conjecture, on_failure)?,
+        Some(recorder) => session.tabulate(conjecture, |row| {
             recorder.push(row);
-        }
-        if row.fails {
-            on_failure(row.point);
-        }
-        ControlFlow::Continue(())
-    })?;
+            if row.fails {
+                on_failure(row.point);
+            }
+            ControlFlow::Continue(())
+        })?,
+    };
     let is_expected = !report.verdict.contradicts(conjecture.statement().expect);
     let accept = snapshots == Snapshots::Accept;
     let lock = match snapshot.zip(recorder) {

@@ -54,18 +54,28 @@ impl Sieve {
 
     /// The answer for these heaps, in any order. It is `None` outside the region, and for another
     /// number of heaps than the corner's.
+    #[inline]
     pub fn answer(&self, heaps: &[u64]) -> Option<Answer> {
         if heaps.len() != self.heaps {
             return None;
+        }
+        if heaps.len() == self.corner.len() && heaps.is_sorted() {
+            return self.answer_in_order(heaps);
         }
         let mut sorted = [0; HeapGame::MAX_HEAPS];
         let sorted = &mut sorted[..self.corner.len()];
         zip(&mut *sorted, heaps).for_each(|(slot, &heap)| *slot = heap);
         sorted.sort_unstable();
-        let tokens = heaps
+        self.answer_in_order(sorted)
+    }
+
+    /// The same for heaps that are sorted, and as many as the corner's.
+    #[inline(always)]
+    fn answer_in_order(&self, sorted: &[u64]) -> Option<Answer> {
+        let tokens = sorted
             .iter()
             .fold(0u64, |sum, &heap| sum.saturating_add(heap));
-        if tokens > self.most_tokens || zip(&*sorted, &self.corner).any(|(heap, top)| heap > top) {
+        if tokens > self.most_tokens || zip(sorted, &self.corner).any(|(heap, top)| heap > top) {
             return None;
         }
         Some(match &self.answers {

@@ -19,8 +19,14 @@ const WORTH_COMPILING: usize = 256;
 const LOOK_AHEAD_EVERY: usize = 32;
 
 /// One point, and how far its evaluation has come.
-pub(crate) struct Visit {
-    pub(crate) point: Point,
+#[derive(Default)]
+pub(super) struct Visit {
+    pub(super) point: Point,
+    pub(super) found: Found,
+}
+
+/// What is known at one point.
+pub(crate) struct Found {
     pub(crate) entry: Entry,
     pub(crate) on_heaps: bool,
     pub(crate) in_sequence: bool,
@@ -39,25 +45,21 @@ pub(crate) enum Finding {
     },
 }
 
-impl Default for Visit {
+impl Default for Found {
     fn default() -> Self {
-        Visit {
-            point: Point::new(),
-            entry: Entry::Undecided,
-            on_heaps: false,
-            in_sequence: false,
-            finding: Err(Halt::Pending),
-        }
+        Found::halted(Halt::Pending)
     }
 }
 
-impl Visit {
-    /// Forgets what was found at an earlier point.
+impl Found {
     #[inline]
-    pub(super) fn begin(&mut self, halt: Halt) {
-        (self.on_heaps, self.in_sequence) = (false, false);
-        self.entry = Entry::Undecided;
-        self.finding = Err(halt);
+    pub(super) fn halted(halt: Halt) -> Self {
+        Found {
+            entry: Entry::Undecided,
+            on_heaps: false,
+            in_sequence: false,
+            finding: Err(halt),
+        }
     }
 }
 
@@ -82,6 +84,7 @@ pub(super) struct Finder<'a> {
     learned: &'a Learned,
     evaluator: Evaluator<'a>,
     evaluated: usize,
+    taken: usize,
     seen: Sightings,
     shortcut: Option<Arc<Shortcut>>,
     /// With the [`marks`] of its games.
@@ -111,6 +114,7 @@ impl<'a> Finder<'a> {
             learned,
             evaluator: Evaluator::new(&conjecture.program, asker).remembering(&learned.memos),
             evaluated: 0,
+            taken: 0,
             seen: *lock(&learned.seen),
             shortcut: lock(&learned.shortcut).clone(),
             passage: None,
@@ -119,20 +123,21 @@ impl<'a> Finder<'a> {
         finder
     }
 
-    /// Gives the number of points that needed the evaluator.
-    pub(super) fn finish(self) -> usize {
+    /// Says whether a shortcut took nearly all the points that it visited.
+    pub(super) fn finish(self) -> bool {
         *lock(&self.learned.seen) |= self.seen;
-        self.evaluated
+        16 * self.evaluated < self.taken
     }
 
     /// Evaluates a point, and says whether the shortcut did it, which asks for nothing.
     #[inline]
     pub(super) fn visit(&mut self, visit: &mut Visit, later: &[Visit]) -> bool {
-        if self.take_the_shortcut(visit).is_some() {
+        if let Some(found) = self.take_the_shortcut(&visit.point) {
+            (visit.found, self.taken) = (found, self.taken + 1);
             return true;
         }
-        visit.finding = self.evaluate(visit);
-        if let Ok(Finding::Decided { seen, .. }) = visit.finding {
+        visit.found.finding = self.evaluate(&visit.point, &mut visit.found);
+        if let Ok(Finding::Decided { seen, .. }) = visit.found.finding {
             self.seen |= seen;
         }
         if self.evaluated.is_multiple_of(LOOK_AHEAD_EVERY)
@@ -187,30 +192,51 @@ impl<'a> Finder<'a> {
         });
     }
 
-    #[inline]
-    fn take_the_shortcut(&mut self, visit: &mut Visit) -> Option<()> {
+    /// Whether the point meets the hypothesis, if the shortcut shows that it is no counterexample.
+    #[inline(always)]
+    pub(super) fn passes(&mut self, point: &[Datum]) -> Option<bool> {
+        let (passage, _) = self.passage.as_mut()?;
+        if !passage.enter(point)? {
+            return Some(false);
+        }
+        match self.conjecture.subject {
+            Subject::Game(_) => drop(passage.answer()?),
+            Subject::Value(_) => drop(passage.value()?),
+            Subject::Nothing => {}
+        }
+        passage.holds().filter(|&holds| holds)
+    }
+
+    /// `None` leaves the point to [`visit`](Self::visit).
+    #[inline(always)]
+    pub(super) fn take_the_shortcut(&mut self, point: &[Datum]) -> Option<Found> {
         let (passage, marks) = self.passage.as_mut()?;
-        if !passage.enter(&visit.point)? {
-            visit.finding = Ok(Finding::LeftOut);
-            return Some(());
+        if !passage.enter(point)? {
+            let finding = Ok(Finding::LeftOut);
+            return Some(Found {
+                finding,
+                ..Found::default()
+            });
         }
         let entry = match self.conjecture.subject {
             Subject::Game(_) => Entry::Answer(passage.answer()?),
             Subject::Value(_) => Entry::Value(passage.value()?),
             Subject::Nothing => Entry::Blank,
         };
-        visit.finding = Ok(Finding::Decided {
-            holds: passage.holds()?,
-            seen: Sightings::default(),
-            victory: None,
-        });
-        visit.entry = entry;
-        (visit.on_heaps, visit.in_sequence) = *marks;
-        Some(())
+        Some(Found {
+            finding: Ok(Finding::Decided {
+                holds: passage.holds()?,
+                seen: Sightings::default(),
+                victory: None,
+            }),
+            entry,
+            on_heaps: marks.0,
+            in_sequence: marks.1,
+        })
     }
 
     #[inline(never)]
-    fn evaluate(&mut self, visit: &mut Visit) -> Result<Finding, Halt> {
+    fn evaluate(&mut self, point: &[Datum], found: &mut Found) -> Result<Finding, Halt> {
         let Finder {
             conjecture,
             watch,
@@ -219,14 +245,13 @@ impl<'a> Finder<'a> {
             ..
         } = *self;
         let (evaluator, budget) = (&mut self.evaluator, asker.budget());
-        let point: &[Datum] = &visit.point;
         evaluator.at(point);
         if let Some(hypothesis) = &conjecture.hypothesis
             && !evaluator.truth(hypothesis)?
         {
             return Ok(Finding::LeftOut);
         }
-        visit.entry = match &conjecture.subject {
+        found.entry = match &conjecture.subject {
             Subject::Game(expr) => {
                 let game = evaluator.game(expr)?;
                 if let Some(shard) = shard
@@ -234,7 +259,7 @@ impl<'a> Finder<'a> {
                 {
                     return Ok(Finding::Elsewhere);
                 }
-                (visit.on_heaps, visit.in_sequence) = marks(conjecture, game.position());
+                (found.on_heaps, found.in_sequence) = marks(conjecture, game.position());
                 Entry::Answer(match shown_by_the_strategy(conjecture, evaluator)? {
                     Some(outcome) => Answer::Outcome(outcome),
                     None => evaluator.solve(expr, conjecture.has_grundy_values())?,
