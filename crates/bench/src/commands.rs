@@ -23,8 +23,7 @@ static MODNIM: LazyLock<PathBuf> = LazyLock::new(|| {
 
 const TWO_STEPS: &str = "--range n=139..163 --range a=1..n-2 --range b=a+1..n-1";
 const THREE_STEPS: &str = "--range n=41..47 --range a=1..n-3 --range b=a+1..n-2 --range c=b+1..n-1";
-const XOR_AND_SUM: &str = "verify conjectures/modular-nim/sarkar/xor-and-sum.toml \
-    --range m=31 --range h=heaps(5,0..63) --range k=5";
+const XOR_AND_SUM: &str = "verify crates/bench/xor-and-sum.toml";
 
 pub fn run(word: &str) {
     for (name, game, range) in [
@@ -47,7 +46,11 @@ pub fn run(word: &str) {
     }
     let name = "verify: XOR-and-sum, 10.4M points";
     if name.contains(word) {
-        beside_baseline(name, &words(XOR_AND_SUM));
+        let (ours, _) = beside_baseline(name, &words(XOR_AND_SUM));
+        assert!(
+            String::from_utf8_lossy(&ours).contains("holds"),
+            "the rule was not found to hold"
+        );
     }
     let name = "rules: Wythoff to 500 × 500";
     if name.contains(word) {
