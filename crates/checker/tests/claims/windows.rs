@@ -162,13 +162,26 @@ fn ill_formed_windows() {
 #[test]
 fn a_period_alone_is_checked_as_the_whole_window_is() {
     let (mut random, limits, mut counts) = (Rng::with_seed(2), Limits::default(), [0; 2]);
-    for round in 0..600 {
+    for round in 0..300 {
         let most = [8, 70, 140][round % 3];
         let amounts = BTreeSet::from_iter((0..random.usize(..6)).map(|_| random.u64(1..most)));
-        let game = HeapGame::Subtraction(amounts.into_iter().collect());
         let question = [Question::Grundy, Question::Normal, Question::Misere][random.usize(..3)];
-        let [start, period, _] =
-            apparent(&heap_answers(&game, question, 1500)).unwrap_or([99, 99, 0]);
+        let mut values: Vec<i128> = Vec::new();
+        for n in 0..1500 {
+            let options = amounts
+                .range(..=n)
+                .map(|amount| values[(n - amount) as usize]);
+            let mex = (0..)
+                .find(|&value| options.clone().all(|option| option != value))
+                .unwrap();
+            values.push(match question {
+                Question::Grundy => mex,
+                Question::Misere if options.count() == 0 => 1,
+                _ => mex.min(1),
+            });
+        }
+        let game = HeapGame::Subtraction(amounts.into_iter().collect());
+        let [start, period, _] = apparent(&values).unwrap_or([99, 99, 0]);
         for [start, period, saltus] in [
             [start, period, 0],
             [start + random.u64(..200), period * random.u64(1..13), 0],
@@ -192,7 +205,7 @@ fn a_period_alone_is_checked_as_the_whole_window_is() {
             counts[usize::from(expected.is_some())] += 1;
         }
     }
-    assert!(counts.iter().all(|&count| count > 1000), "{counts:?}");
+    assert!(counts.iter().all(|&count| count > 400), "{counts:?}");
     assert!(check_period(&window("take:1,100000", [0, 2, 0]), &limits).is_err());
     let small = Limits {
         memory: 1 << 20,

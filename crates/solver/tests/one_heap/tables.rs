@@ -168,7 +168,7 @@ fn long_octal_tables_agree_with_all_their_pairs() {
 #[test]
 fn hard_octal_tables_agree_with_all_their_pairs_on_any_threads() {
     let late = format!("0.3{}7", "0".repeat(Code::MAX_PLACES - 2));
-    for text in ["0.6", "0.376", "0.106", "0.104", "0.007", &late] {
+    for text in ["0.6", "0.376", "0.106", "0.104", "0.007", "0.064", &late] {
         let expected = by_all_pairs(text, 12_000);
         for threads in [1, 3] {
             let pool = ThreadPoolBuilder::new()
