@@ -6,3 +6,4 @@ import Modnim.Kotzig.Family
 import Modnim.Numerals.Modular
 import Modnim.Numerals.Repeat
 import Modnim.Quote
+import Modnim.Tubes.Pairing

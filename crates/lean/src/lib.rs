@@ -7,7 +7,7 @@
 //! | `package.rs`, `module.rs` | the files of the package, and the one for a theorem |
 //! | `phrase.rs`, `names.rs` | a claim as Lean text, beside the proof that a checker decides it |
 //! | `periods.rs` | claims in one variable, which rest on `kotzig.rs` and `windows.rs` |
-//! | `numerals/` | claims about rules |
+//! | `numerals/` | claims about rules; and by lemmas, with `strategies.rs` |
 #![forbid(unsafe_code)]
 
 mod kotzig;
@@ -17,6 +17,7 @@ mod numerals;
 mod package;
 mod periods;
 mod phrase;
+mod strategies;
 mod windows;
 
 use std::fmt;

@@ -13,7 +13,7 @@ const TAKEN: &str = "abbrev at attribute axiom break by by_elab calc catch class
     termination_by then theorem try universe unless unsafe unseal until using variable where \
     while with _ \
     allBut bitAnd bitOr bitXor byRules floorTimes grundy kotzig misere modularNim octal period preperiod \
-    saltus subtraction leaves parts false true";
+    saltus subtraction answer gcd history last travelled turn leaves parts false true";
 
 /// The name of a variable or a rule. One that Lean or the library may have gets a `'`.
 pub fn identifier(name: &str) -> String {

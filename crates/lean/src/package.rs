@@ -90,6 +90,9 @@ impl Package {
                 Evidence::Numerals(system, solutions) => {
                     numerals::statement(claim, *system, solutions, &mut module)?
                 }
+                Evidence::Lemmas(lemmas) => {
+                    numerals::unknowns::statement(claim, lemmas, &mut module)?
+                }
                 _ => return unsupported("this kind of evidence"),
             });
         }
@@ -115,7 +118,7 @@ impl Package {
             "-- {HEADER}\n-- The theorem is at the end. What is `private` is only part of its proof.\n\
              import Modnim\n{}\nnamespace {namespace}\nopen Modnim Classical\n\
              set_option autoImplicit false\nset_option maxRecDepth 10000\nset_option maxHeartbeats 0\n\
-             set_option linter.unusedVariables false",
+             set_option linter.all false",
             joined(imports.iter().map(import), "")
         );
         let theorem = format!(

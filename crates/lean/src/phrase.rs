@@ -149,6 +149,11 @@ pub fn literal(value: impl Into<i128>) -> String {
     }
 }
 
+/// `text` with spaces at which no line is broken.
+pub fn unbroken(text: &str) -> String {
+    text.replace(' ', "\u{a0}")
+}
+
 /// The proof for a list of terms.
 pub fn several(terms: &[Phrase]) -> String {
     let cons = |rest, term: &Phrase| format!("(.cons {} {rest})", term.proof);

@@ -238,10 +238,11 @@ def of (code : List Nat) (most : Nat) (table : Periodic) (place : Nat) : Saltus 
 
 /-- The checker of arithmetic periods for hexadecimal games is sound. -/
 theorem solves (code most table) (check : (List.range 32).any (fun place =>
-    (of code most table place).check (of code most table place).witness) = true) :
+    let S := of code most table place
+    S.stride.ble (max 2048 (2 * table.period)) && S.check S.witness) = true) :
     SolvesHeap .grundy (octal code) table :=
   let ⟨_, _, check⟩ := List.any_eq_true.1 check
-  sound check
+  sound (Bool.and_eq_true_iff.1 check).2
 
 end Saltus
 end Modnim

@@ -127,6 +127,10 @@ const KINDS: &[&str] = &[
     "kotzig/tan-ward/steps-3-5",
     "kotzig/frontier/two-forward-three-back",
     "kotzig/kadam-shaiju/1-a-on-3a-minus-1-equivalence",
+    "kotzig/kadam-shaiju/twice-the-sum",
+    "kotzig/kadam-shaiju/two-odd-steps",
+    "kotzig/strategies/half-turn",
+    "kotzig/strategies/diamond-drop",
     "octal/kayles",
     "octal/0.28",
     "subtraction/all-but-2-7-9",
@@ -156,7 +160,30 @@ prove = "c"
 range.c = "2..20"
 "#;
 
-const OURS: [(&str, &str); 2] = [("theorem", AWKWARD), ("periods", PERIODS)];
+/// A pair that is a difference, and both outcomes of a game that no lemma settles.
+const TUBE: &str = r#"
+game  = "Γ(a, b - a; 2b)"
+where = "a < b"
+claim = "grundy >= 1 and (P or N)"
+prove = "a, b"
+range = { a = "1..4", b = "1..4" }
+"#;
+
+/// A rule that loses on half the boards, and reads the token's vertex.
+const STRATEGY: &str = r#"
+game  = "misere(Γ(1; history))"
+claim = "wins <=> odd(history)"
+prove = "history"
+strategy = { player = "first", play = "if at >= 0 then 1 else 2" }
+range.history = "1..9"
+"#;
+
+const OURS: [(&str, &str); 4] = [
+    ("theorem", AWKWARD),
+    ("periods", PERIODS),
+    ("tube", TUBE),
+    ("strategy", STRATEGY),
+];
 
 /// A package that Lean has built.
 struct Built(Project);
@@ -214,6 +241,12 @@ impl Built {
             ),
             ("Kotzig/WinningWays/Steps_1_2", "7]", "7, 50]", "is false"),
             ("Kotzig/TanWard/Steps_3_5", "17]", "19]", "is false"),
+            (
+                "Kotzig/Strategies/DiamondDrop",
+                "[1, 2]",
+                "[1, 3]",
+                "is false",
+            ),
             ("Octal/Kayles", " 71", " 72", "is false"),
             ("Periods", "saltus", "period", "mismatch"),
             ("Wythoff/Wythoff", "5 2", "5 3", "is false"),
@@ -225,6 +258,12 @@ impl Built {
     }
 
     fn refuses_damaged_certificates(&self) {
+        // Each guard then accepts nothing.
+        let block = |text: &str| text.replace(".read \"", ".read \"0 0");
+        self.after("Theorems/Kotzig/KadamShaiju/TwiceTheSum", block)
+            .exits(1)
+            .prints("is false");
+
         let files = [
             "KotzigNormal_1_2",
             "KotzigNormal_3_5",

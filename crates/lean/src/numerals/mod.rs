@@ -1,13 +1,16 @@
-//! Claims about rules, for the checker in `Modnim/Numerals`. It builds all automata itself, from
+//! Claims about rules, and claims by lemmas, for the checker in `Modnim/Numerals`. It builds all automata itself, from
 //! the candidates.
 
 mod equation;
+mod facts;
 mod modular;
 mod repeat;
 mod rules;
+pub mod unknowns;
 
 use modnim_checker::claim::{
-    Automaton, Claim, Formula, Game, Numerals, Position, Quadratic, Question, Rule, Solution, Term,
+    Asked, Automaton, Claim, Formula, Game, Numerals, Position, Quadratic, Question, Rule,
+    Solution, Term,
 };
 
 use crate::kotzig::rows;
@@ -31,6 +34,8 @@ struct Sentences<'a, 'b> {
     /// The lemma that solves each rule and question.
     solved: Vec<(&'a str, Question, String)>,
     repeating: Vec<repeat::Repeating<'a>>,
+    /// Only in a proof by lemmas.
+    unknowns: Option<unknowns::Unknowns<'a>>,
     /// Whether the text is part of the theorem, and not only of its proof.
     stating: bool,
 }
@@ -41,32 +46,13 @@ pub fn statement(
     solutions: &[Solution],
     module: &mut Module,
 ) -> Result<Statement> {
-    let mut sentences = Sentences {
-        claim,
-        numerals,
-        module,
-        suffix: String::new(),
-        scope: Vec::new(),
-        aliases: Vec::new(),
-        solved: Vec::new(),
-        repeating: Vec::new(),
-        stating: true,
-    };
+    let mut sentences = Sentences::new(claim, numerals, module);
     sentences.define_rules()?;
     sentences.stating = false;
     sentences.solve(solutions)?;
     sentences.stating = true;
 
-    let mut conditions = conjuncts(&claim.hypothesis);
-    let end = |name: &String| {
-        let end = take_lower_end(&mut conditions, name);
-        Formula::Le(Term::Int(end), Term::var(name))
-    };
-    let mut premises = Vec::from_iter(claim.variables.iter().map(end));
-    premises.extend(conditions.into_iter().cloned());
-    sentences.scope.clone_from(&claim.variables);
-    let hypotheses = sentences.formulas(&premises)?;
-    let conclusion = sentences.formula(&claim.conclusion)?;
+    let (hypotheses, conclusion) = sentences.claim()?;
     let whole = [&hypotheses[..], std::slice::from_ref(&conclusion)].concat();
     let whole = Phrase::chain(whole, Phrase::implies, true).proof;
 
@@ -95,7 +81,39 @@ fn numerals(numerals: Numerals) -> Result<String> {
     })
 }
 
-impl Sentences<'_, '_> {
+impl<'a, 'b> Sentences<'a, 'b> {
+    fn new(claim: &'a Claim, numerals: Numerals, module: &'a mut Module<'b>) -> Self {
+        Self {
+            claim,
+            numerals,
+            module,
+            suffix: String::new(),
+            scope: Vec::new(),
+            aliases: Vec::new(),
+            solved: Vec::new(),
+            repeating: Vec::new(),
+            unknowns: None,
+            stating: true,
+        }
+    }
+
+    /// The hypotheses, of which the first bound the variables from below, and the conclusion. The
+    /// variables come into scope, unless they are there.
+    fn claim(&mut self) -> Result<(Vec<Phrase>, Phrase)> {
+        let claim = self.claim;
+        let mut conditions = conjuncts(&claim.hypothesis);
+        let end = |name: &String| {
+            let end = take_lower_end(&mut conditions, name);
+            Formula::Le(Term::Int(end), Term::var(name))
+        };
+        let mut premises = Vec::from_iter(claim.variables.iter().map(end));
+        premises.extend(conditions.into_iter().cloned());
+        if self.scope.is_empty() {
+            self.scope.clone_from(&claim.variables);
+        }
+        Ok((self.formulas(&premises)?, self.formula(&claim.conclusion)?))
+    }
+
     /// The proof of what `proof` is about, for all values of the innermost `count` variables.
     fn sentence(&mut self, count: usize, proof: String) -> Result<String> {
         let proof = (0..count).fold(proof, |proof, _| format!("(.all {proof})"));
@@ -182,6 +200,14 @@ impl Sentences<'_, '_> {
     }
 
     fn outcome(&mut self, [name, lemma]: [&str; 2], game: &Game, misere: bool) -> Result<Phrase> {
+        if self.unknowns.is_some() {
+            let question = if misere {
+                Question::Misere
+            } else {
+                Question::Normal
+            };
+            return self.answer(Asked::Value(question, game.clone()), name == "IsN");
+        }
         let has_outcomes =
             matches!(game, Game::Rule(at) if self.lemma(&at.rule, Question::Normal).is_some());
         let (text, proof) = if misere {
@@ -266,6 +292,9 @@ impl Speaker for Sentences<'_, '_> {
             Term::Digit(numerals, t, place) if *numerals == self.numerals => {
                 (format!("{own}.digit"), "digit".into(), vec![t, place])
             }
+            Term::Grundy(_) | Term::Gcd(..) | Term::Reduced(..) if self.unknowns.is_some() => {
+                return self.unknown_term(term);
+            }
             Term::Grundy(game) => {
                 let [game, solves, arguments] = self.game(game, Question::Grundy)?;
                 let proof = format!(".grundy {solves} {arguments}");
@@ -301,6 +330,9 @@ impl Speaker for Sentences<'_, '_> {
         match formula {
             Formula::P(game) => self.outcome(outcome, game, false),
             Formula::MisereP(game) => self.outcome(outcome, game, true),
+            Formula::Wins(strategy) if self.unknowns.is_some() => {
+                self.answer(Asked::Wins((**strategy).clone()), false)
+            }
             Formula::Exists(names, body) | Formula::Forall(names, body) => {
                 let body = self.within(names, |this| this.formula(body))?;
                 Ok(Self::quantified(

@@ -6,7 +6,7 @@ use modnim_checker::claim::{Formula, Game, Position, Question, Repeat, Rule, Seq
 
 use super::Sentences;
 use crate::names::identifier;
-use crate::phrase::{Level, Phrase, Speaker, call, several};
+use crate::phrase::{Level, Phrase, Speaker, call, several, unbroken};
 use crate::{Result, joined, kotzig, list, unsupported};
 
 /// A solution with its `repeat`, and the names of its relations.
@@ -161,8 +161,7 @@ impl<'a> Sentences<'a, '_> {
             ),
         };
         let amounts = self.terms(amounts)?;
-        let automatic =
-            format!("by simp only [{leaves}, Repeat.Any]; grind").replace(' ', "\u{a0}");
+        let automatic = unbroken(&format!("by simp only [{leaves}, Repeat.Any]; grind"));
         let lemma = self.module.declare(
             "theorem",
             "takes",

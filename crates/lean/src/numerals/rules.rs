@@ -131,7 +131,7 @@ fn binders(rule: &Rule) -> String {
 }
 
 /// Whether `term` is plainly natural, as all variables are.
-fn is_natural(term: &Term) -> bool {
+pub fn is_natural(term: &Term) -> bool {
     match term {
         Term::Int(0..) | Term::Var(_) => true,
         Term::Sum(terms) => terms.iter().all(is_natural),
