@@ -76,6 +76,12 @@ def test_a_guess_is_a_file_that_is_proved_and_locked_in() -> None:
     assert (str(nothing), nothing.verdict, nothing.ok) == ("", "undecided", False)
 
 
+def test_a_board_with_no_legal_opening_is_not_drawn_as_won() -> None:
+    proof = modnim.prove("after(Γ(1,4;n),[4])")
+    assert proof.illegal_before == [4]
+    assert "<small>4</small><br>·" in (proof._repr_html_() or "")
+
+
 def test_a_strategy_is_guessed() -> None:
     found = modnim.guess("Γ(2,3;n)", n="4..40 by 5", strategy=True)
     assert found.ok

@@ -29,6 +29,7 @@ fn wins(run: Run, range: &str) -> Run {
 fn the_diamonds_are_found() {
     let flags = ["--range", "n=4..40", "--where", "n ≡ -1 (mod 5)"];
     wins(guess("Γ(2,3;n)", &flags), "n=4..44")
+        .notes("proved for all n ≥ 4")
         .prints("player = \"first\"")
         .prints("\"if turn == 1 or last == 3 then 2 else 3\"");
     let flags = [
@@ -46,7 +47,9 @@ fn the_diamonds_are_found() {
 #[test]
 fn one_rule_serves_whichever_player_wins() {
     for game in ["Γ(2,-1;n)", "Γ(1,3;n)"] {
-        wins(guess(game, &["--range", "n=1..26"]), "n=27..31").prints("player = \"winner\"");
+        wins(guess(game, &["--range", "n=1..26"]), "n=27..31")
+            .prints("player = \"winner\"")
+            .notes("proved for all n ≥ 1;");
     }
 }
 
@@ -89,4 +92,10 @@ fn it_says_when_there_is_no_rule() {
         .exits(2)
         .notes("`last`");
     guess("Γ(1,2;n)", &["--range", "n=1..9", "--grundy"]).exits(2);
+}
+
+#[test]
+fn a_rule_that_loses_beyond_the_range_is_not_printed() {
+    let run = guess("Γ(1,3;n)", &["--range", "n=1..2"]).exits(3);
+    assert_eq!(run.notes("`1` wins the range, but loses at n=5").stdout, "");
 }

@@ -118,9 +118,6 @@ impl<'a> Arena<'a> {
     /// The forks that may come next after the winning step at `index`.
     pub(super) fn next(&mut self, fork: usize, index: usize) -> Result<&[usize], Undecided> {
         self.work += 1;
-        if self.work.is_multiple_of(1024) {
-            self.budget.check()?;
-        }
         if self.forks[fork].next[index].is_none() {
             let place = &self.forks[fork].place;
             let after = place.after(self.boards[place.board].steps[index]);
@@ -192,6 +189,7 @@ impl<'a> Arena<'a> {
 
     /// Whether the steps that `choose` gives win on all the boards.
     pub(super) fn is_won_by(&mut self, choose: &dyn Fn(&Fork) -> usize) -> Result<bool, Undecided> {
+        self.budget.check()?;
         let mut met = self.roots.clone();
         let mut seen = HashSet::from_iter(met.iter().copied());
         for turn in 0.. {

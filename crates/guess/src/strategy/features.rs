@@ -1,4 +1,4 @@
-//! What a rule may look at. All of it is within the reach of a proof, if the steps are fixed.
+//! What a rule may look at. If the steps are fixed and short, it is kept to what a proof can follow.
 
 use modnim_solver::strategy::View;
 use modnim_solver::{Convention, Kotzig};
@@ -106,8 +106,10 @@ pub(super) fn features(boards: &[Board], knows_size: bool) -> Vec<Feature> {
     }
     let mut counts = vec![Count::Travelled];
     if knows_size {
-        all.extend((0..=FARTHEST.min(2 * reach)).map(Feature::Near));
-        counts = vec![Count::Size, Count::Left, Count::Travelled, Count::LeftInLap];
+        all.extend((1..=FARTHEST.min(2 * reach)).map(Feature::Near));
+        counts = vec![Count::Size, Count::Left, Count::Travelled];
+        // A step such as n − 1 makes `travelled` jump by a lap.
+        counts.extend((reach == 0).then_some(Count::LeftInLap));
     }
     for modulus in MODULI {
         all.extend(counts.iter().map(|&count| Feature::Residue(count, modulus)));
@@ -173,10 +175,6 @@ impl Feature {
             Feature::Turn(1) => either("turn == 1".into(), "turn > 1".into()),
             Feature::Turn(most) => either(format!("turn <= {most}"), format!("turn > {most}")),
             Feature::Behind => either("travelled <= 0".into(), "travelled > 0".into()),
-            Feature::Near(0) => either(
-                format!("travelled >= {size}"),
-                format!("travelled < {size}"),
-            ),
             Feature::Near(most) => either(
                 format!("{size} - travelled <= {most}"),
                 format!("{size} - travelled > {most}"),

@@ -90,7 +90,10 @@ pub fn strategy(
             .push(format!("no rule was sought: {}", obstacle.reason)),
         None => match seek(session, table, &points, patience, &mut found)? {
             Ok(file) => (found.file, found.misses) = (Some(file), Vec::new()),
-            Err(why) => found.misses.push(why),
+            Err(why) => {
+                found.unfinished.clear();
+                found.misses.push(why);
+            }
         },
     }
     Ok(found)
@@ -156,7 +159,7 @@ fn seek(
         boards.sort_by_key(|board| board.game.size());
     }
     Ok(Err(format!(
-        "no rule was found: those that win the small boards lose on larger ones\n{ADVICE}"
+        "no rule was found: those that win the small boards lose on larger ones, and a longer range may help\n{ADVICE}"
     )))
 }
 

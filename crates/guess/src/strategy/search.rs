@@ -4,7 +4,7 @@ use std::convert::Infallible;
 
 use modnim_conjecture::Strategy;
 use modnim_solver::strategy::{self, Choice, Player, Stop, View};
-use modnim_solver::{Budget, Undecided};
+use modnim_solver::{Budget, Reservation, Undecided};
 
 use super::arena::{self, Arena};
 use super::features::{Board, Feature, Words};
@@ -17,6 +17,8 @@ pub(super) const MOST_TESTS: usize = 12;
 /// The work after which the search gives up, and how much more it does once it has a rule.
 const PATIENCE: u64 = 200_000_000;
 const POLISH: u64 = 5_000_000;
+/// What a set of features takes, while they are sorted.
+const SET_BYTES: usize = 128;
 /// How often a table is shortened, for each step as the usual one.
 const ATTEMPTS: usize = 4;
 
@@ -42,7 +44,7 @@ pub(super) struct Search<'a> {
 }
 
 /// Every set of at most [`MOST_FEATURES`] whose table is small enough, the smallest tables first.
-fn sets(features: &[Feature]) -> Vec<Vec<usize>> {
+fn sets(features: &[Feature], memory: &mut Reservation) -> Result<Vec<Vec<usize>>, Undecided> {
     let mut sets = vec![(1, Vec::new())];
     for grown in 0.. {
         let Some((size, set)) = sets
@@ -52,6 +54,7 @@ fn sets(features: &[Feature]) -> Vec<Vec<usize>> {
         else {
             break;
         };
+        memory.resize(sets.len() * SET_BYTES)?;
         for next in set.last().map_or(0, |last| last + 1)..features.len() {
             let size = size * features[next].arity();
             let repeats = |&other: &usize| match (features[other], features[next]) {
@@ -64,7 +67,7 @@ fn sets(features: &[Feature]) -> Vec<Vec<usize>> {
         }
     }
     sets.sort_by_key(|(size, set)| size << set.len());
-    sets.into_iter().map(|(_, set)| set).collect()
+    Ok(sets.into_iter().map(|(_, set)| set).collect())
 }
 
 impl<'a> Search<'a> {
@@ -113,7 +116,8 @@ impl<'a> Search<'a> {
 
     /// Gives the number of sets that were tried.
     fn try_sets(&mut self) -> Result<usize, Undecided> {
-        let (sets, mut deadline) = (sets(self.arena.features), PATIENCE);
+        let mut memory = self.budget.reserve(0)?;
+        let (sets, mut deadline) = (sets(self.arena.features, &mut memory)?, PATIENCE);
         for (tried, set) in sets.iter().enumerate() {
             self.budget.check()?;
             if self.arena.work > deadline {

@@ -7,7 +7,7 @@ use modnim_solver::strategy::{self, Choice, Player, Trial, View};
 use modnim_solver::{Budget, Convention, Kotzig};
 
 use super::arena::Arena;
-use super::features::{Board, Feature, Sight, Words, features};
+use super::features::{Board, Count, Feature, Sight, Words, features};
 use super::rule::Rule;
 use super::table::{self, Table};
 
@@ -128,7 +128,10 @@ fn a_condition_says_what_its_feature_answers() {
     let (steps, size) = ([2, -1], 12);
     let board = board(&steps, size, Convention::Normal);
     let mut all = features(std::slice::from_ref(&board), true);
-    all.push(Feature::FreeAfter(0, 1));
+    all.extend([
+        Feature::FreeAfter(0, 1),
+        Feature::Residue(Count::LeftInLap, 5),
+    ]);
     let words = Words {
         steps: vec!["2".into(), "-1".into()],
         size: Some("n".into()),

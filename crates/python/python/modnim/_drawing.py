@@ -28,6 +28,9 @@ def period(proof: dict[str, Any]) -> str | None:
         return None
 
     def cell(n: int, entry: object) -> str:
+        key, part = (n % length, "residues") if n in cycle else (n, "before")
+        if key in proof.get(f"illegal_{part}", ()):
+            entry = "·"
         rule = "currentColor" if n in cycle else "transparent"
         shade = "background:#4a90d955;font-weight:bold;" if entry in ("P", 0) else ""
         style = f"min-width:2em;padding:2px;text-align:center;border-bottom:3px solid {rule}"

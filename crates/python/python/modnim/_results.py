@@ -87,9 +87,13 @@ class Proof(Result):
     """The values below `start` at which the game is P."""
     p_residues: list[int] | None
     """The residues mod `period` at which it is P from `start` on."""
-    grundy_before: list[int] | None
-    """The Grundy values below `start`, if they were asked for."""
-    grundy_by_residue: list[int] | None
+    illegal_before: list[int] | None
+    """For a position after one step: the values below `start` at which that step is illegal."""
+    illegal_residues: list[int] | None
+    """The residues mod `period` at which it is illegal from `start` on."""
+    grundy_before: list[int | None] | None
+    """The Grundy values below `start`, if they were asked for; None after an illegal step."""
+    grundy_by_residue: list[int | None] | None
     """The Grundy values from `start` on, for each residue mod `period`."""
     claim: str | None
     """The formula that is proved, for a game with several parameters."""
