@@ -34,5 +34,7 @@ pub use modnim_engine::{Engine, Options, Progress, Shard};
 pub use modnim_language::{Datum, Game, Move, NAMED_GAMES, NamedGame, Position};
 pub use report::{Certification, Counterexample, Entry, Obstacle, Report, Row, Verdict};
 pub use scope::{Phrase, Scope};
-pub use session::{FamilyKind, Outline, Repetition, Session, Shortcuts, Solution, TubeFamily};
+pub use session::{
+    FamilyKind, Outline, Periodic, Repetition, Session, Shortcuts, Solution, TubeFamily,
+};
 pub use statement::{Expect, Statement, Status, Strategy};

@@ -308,15 +308,25 @@ fn by_rows(session: &mut Session, table: Table, patience: Patience) -> Result<Gu
 /// Gives `row` a theorem, if there is one that covers it.
 fn prove(session: &Session, table: Table, row: &mut Row) -> Result<(), Undecided> {
     let (conjecture, is_grundy) = (table.conjecture, table.subject() == "grundy");
-    let theorem = match session.theorem(conjecture, &row.point, table.axis)? {
-        Some(theorem) => Some(Proved::by_theorem(theorem, is_grundy)),
-        None => (session.repetition(conjecture, &row.point, table.axis).ok())
-            .and_then(Result::ok)
-            .and_then(|it| Proved::by_window(it.answers, row.samples[0].0, is_grundy)),
-    };
     let stride = fit::stride(&row.samples);
+    let covers = |theorem: &Proved| Pattern::proved(theorem, stride).is_some();
+    let shortcuts = session.shortcuts(conjecture, &row.point, &[table.axis]);
+    let by_shortcuts = || {
+        let values = session.periodic(&shortcuts, row.samples[0].0.try_into().ok()?)?;
+        Some(Proved::by_shortcuts(values.ok()?, is_grundy)).filter(covers)
+    };
+    let theorem = match shortcuts.come_first.then(by_shortcuts).flatten() {
+        Some(theorem) => Some(theorem),
+        None => match session.theorem(conjecture, &row.point, table.axis)? {
+            Some(theorem) => Some(Proved::by_theorem(theorem, is_grundy)),
+            None => (session.repetition(conjecture, &row.point, table.axis).ok())
+                .and_then(Result::ok)
+                .and_then(|it| Proved::by_window(it.answers, row.samples[0].0, is_grundy)),
+        },
+    };
     row.basis = theorem
-        .filter(|theorem| Pattern::proved(theorem, stride).is_some())
+        .filter(covers)
+        .or_else(by_shortcuts)
         .map(Basis::Theorem);
     Ok(())
 }

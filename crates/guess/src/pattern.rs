@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use modnim_checker::{Periodicity, Theorem};
+use modnim_conjecture::Periodic;
 use num_integer::gcd;
 
 use crate::formula::{Formula, Sample};
@@ -34,6 +35,16 @@ impl Proved {
                 let unread = theorem.is_illegal(t).then(|| regular().unwrap_or(1));
                 theorem.value(t).or(unread).map(i128::from)
             }),
+        }
+    }
+
+    pub(crate) fn by_shortcuts(values: Periodic, is_grundy: bool) -> Proved {
+        Proved {
+            from: values.from.into(),
+            start: values.start.into(),
+            period: values.period.into(),
+            is_grundy,
+            value: Box::new(move |t| values.value(t).map(i128::from)),
         }
     }
 

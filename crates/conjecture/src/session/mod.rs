@@ -17,7 +17,7 @@ use modnim_engine::{Failure, Options, Scheduler};
 pub use outline::Outline;
 pub use proofs_of_games::{FamilyKind, Repetition};
 pub use single::Solution;
-pub use tubes::{Shortcuts, TubeFamily};
+pub use tubes::{Periodic, Shortcuts, TubeFamily};
 
 use crate::conjecture::Rules;
 use crate::diagnostic::Diagnostic;

@@ -7,6 +7,7 @@ mod proofs;
 mod properties;
 mod rules;
 mod scope;
+mod tubes;
 mod verdicts;
 
 use std::ops::ControlFlow;

@@ -161,12 +161,10 @@ fn on_a_cycle(
     if family.parameters().len() > family.statement().ranges.len() {
         return by_fixed_steps(session, game, table, wanted);
     }
-    let shortcuts = session.shortcuts(&family)?;
-    let by_lemmas = |session: &mut Session| match &shortcuts.tube {
-        _ if shortcuts.is_paired => tubes::by_a_pairing(session, &family, least, wanted).map(Some),
-        Some(tube) => tubes::as_a_tube(session, &family, tube, least, wanted),
-        None => Ok(None),
-    };
+    let places = Vec::from_iter(0..family.parameters().len());
+    let shortcuts = session.shortcuts(&family, &vec![least.into(); places.len()], &places);
+    let by_lemmas =
+        |session: &mut Session| tubes::by_shortcuts(session, &family, &shortcuts, least, wanted);
     if shortcuts.come_first
         && let Some(proved) = by_lemmas(session)?
     {
@@ -179,16 +177,14 @@ fn on_a_cycle(
     let [proved] = &mut results[..] else {
         return Ok(results);
     };
-    let is_whole = proved.gap.is_none();
-    if (!is_whole || wanted.explain && shortcuts.is_paired)
-        && let Some(other) = by_lemmas(session)?
-    {
-        match (is_whole, other.json["explanation"].as_str()) {
-            // A pairing is the better reason.
-            (true, Some(pairing)) => *proved = proved.clone().explained(wanted, || pairing.into()),
-            (false, _) if other.gap.is_none() || proved.certificate.is_none() => *proved = other,
-            _ => {}
+    if proved.gap.is_some() {
+        let is_better = |other: &Proved| other.gap.is_none() || proved.certificate.is_none();
+        if let Some(other) = by_lemmas(session)?.filter(is_better) {
+            *proved = other;
         }
+    } else if let Some((certified, evidence)) = shortcuts.pairing.as_deref() {
+        let pairing = || explain::claims([(certified, evidence)].into_iter());
+        *proved = std::mem::take(proved).explained(wanted, pairing);
     }
     Ok(results)
 }

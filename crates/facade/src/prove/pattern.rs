@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 /// An answer for each residue, and the places that it does not fit.
-#[derive(PartialEq)]
 pub(super) struct Pattern<A> {
     pub(super) modulus: i64,
     /// The residues of each answer.
@@ -73,22 +72,13 @@ impl<A: Copy + Ord> Pattern<A> {
     }
 
     /// The regular answer for the residue of `t`.
-    pub(super) fn by_residue(&self, t: i64) -> Option<A> {
+    fn by_residue(&self, t: i64) -> Option<A> {
         let mut regular = self.regular.iter();
         Some(
             *regular
                 .find(|(_, residues)| residues.contains(&t.rem_euclid(self.modulus)))?
                 .0,
         )
-    }
-
-    /// The least place from `from` on past which there is no exception.
-    pub(super) fn start(&self, from: i64) -> i64 {
-        self.exceptions
-            .values()
-            .flatten()
-            .max()
-            .map_or(from, |last| last + 1)
     }
 
     /// A condition in the language, true just where `name` has `answer`. `None` if it never has.

@@ -13,12 +13,18 @@ pub struct Member {
     /// The tube, but for its length.
     pub kind: Kind,
     length: i64,
+    /// The first move, if it has been made.
+    opening: Option<usize>,
 }
 
 impl Member {
     /// The answer, given the values of [`Member::kind`].
     pub fn answer(&self, values: &TubeValues) -> Option<Answer> {
-        Some(match (self.kind.question, values.value(self.length)?) {
+        let value = match self.opening {
+            None => values.value(self.length)?,
+            Some(index) => values.after(index, self.length)?,
+        };
+        Some(match (self.kind.question, value) {
             (claim::Question::Grundy, value) => Answer::Grundy(value),
             (_, 0) => Answer::Outcome(Outcome::P),
             _ => Answer::Outcome(Outcome::N),
@@ -26,10 +32,12 @@ impl Member {
     }
 }
 
-/// The start of a game with two steps a and b as a quick tube, if some short (i, j) has ia + jb ≡ 0.
+/// A game with two steps a and b, at most one move old, as a quick tube, if some short (i, j) has ia + jb ≡ 0.
 pub fn member(game: &Kotzig, question: Question) -> Option<Member> {
-    let (&[a, b], []) = (game.steps(), game.path()) else {
-        return None;
+    let (a, b, opening) = match (game.steps(), game.path()) {
+        (&[a, b], []) => (a, b, None),
+        (&[a, b], &[step]) => (a, b, Some(usize::from(step == b))),
+        _ => return None,
     };
     let question = match question {
         Question::Outcome(Convention::Normal) => claim::Question::Normal,
@@ -60,6 +68,7 @@ pub fn member(game: &Kotzig, question: Question) -> Option<Member> {
                     twist,
                     question,
                 },
+                opening,
                 length: length.try_into().ok()?,
             })
         })

@@ -6,7 +6,7 @@ use num_integer::Integer;
 use super::chart::affine;
 use crate::parts::{self, Part};
 
-/// A comparison of `travelled` or `at` with a larger number is not left to the opening.
+/// A comparison of `turn`, `travelled` or `at` with a larger number is not left to the opening.
 const NEAR: i64 = 8;
 /// The most for a counter's threshold or modulus.
 const MOST: i64 = 1 << 16;
@@ -20,6 +20,9 @@ pub struct Memory {
     pub sight: i64,
     /// The largest number that `travelled` or `at` is compared with, if one is.
     pub landmark: Option<i64>,
+    /// On a board of about this size or less, the lap in which a landmark or a turn comes depends on
+    /// the size, so each has a tube of its own.
+    horizon: Option<i64>,
     /// Sizes with one residue by this share a tube.
     modulus: i64,
     /// The rule may be another on a board of one of these sizes than on the next.
@@ -125,10 +128,16 @@ impl Memory {
                 modulus: modulus as u32,
             })
         };
+        let wraps = reads(
+            &Vec::from_iter(Part::Term(&strategy.play).all()),
+            &[View::At],
+        );
+        let by_turns = (turns[0] > NEAR).then(|| turns[0].saturating_mul(2 * longest_step));
         Some(Self {
+            horizon: landmark.filter(|&it| it > NEAR || wraps).max(by_turns),
             turns: counter(turns)?,
             rings: counter([0, rings])?,
-            margin: margin.try_into().ok()?,
+            margin: margin.try_into().unwrap_or(u8::MAX),
             sight,
             landmark: match landmark {
                 Some(far) if far > MOST => return None,
@@ -139,14 +148,10 @@ impl Memory {
         })
     }
 
-    /// Sizes from `size` on for which the rule is one automaton.
+    /// The sizes that share a tube with `size`. A lap starts at most `slack` before the origin.
     pub fn lengths(&self, size: i64, slack: i64) -> Lengths {
         let by = self.modulus;
-        // On a shorter board, the lap in which a landmark comes depends on the size.
-        let horizon = self
-            .landmark
-            .filter(|&it| it > NEAR)
-            .map_or(0, |it| it + slack);
+        let horizon = self.horizon.map_or(0, |it| it + slack);
         let cuts = || self.cuts.iter().copied().chain([horizon]);
         let below = cuts().filter(|&cut| cut < size).max().unwrap_or(0).max(0);
         let (from, to) = match size <= horizon {

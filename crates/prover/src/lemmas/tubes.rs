@@ -161,13 +161,19 @@ impl Tubes {
         let longest = i64::from(forward.max(back));
         let no_memory = || {
             beyond(
-                "a proof cannot follow this rule with a finite memory: it may read `last`, nearby cells, and `turn`, `travelled`, `at` and the size against constants or modulo them",
+                "a proof needs a rule that has a value on every turn and a small memory: it may read `last` and nearby cells, and compare `turn`, `travelled`, `at` and the size with constants, or take them modulo constants; `n - travelled` only up to about 40",
             )
         };
         let memory = Memory::of(strategy, longest, claim).ok_or_else(no_memory)?;
         let ahead = u8::try_from(memory.sight).map_err(|_| no_memory())?;
         // How far the start of a lap may lie before the origin.
-        let slack = (longest + 2) * (2 * memory.sight + 2) + i64::from(memory.margin);
+        let slack = (longest + 2) * (2 * memory.sight + 2) + i64::from(memory.margin.min(64));
+        let lengths = memory.lengths(size, slack);
+        // On one short board, a counter can know every ring.
+        let (margin, reach) = match is_short(lengths) {
+            true => (0, size),
+            false => (memory.margin, 0),
+        };
         let about = Asked::Wins(strategy.clone());
         let most = if self.is_patient {
             usize::MAX
@@ -175,9 +181,12 @@ impl Tubes {
             STRATEGY_MEMORY
         };
         let means = Means { budget, most };
-        for exact in [0].into_iter().chain(memory.landmark.map(|it| it + slack)) {
+        for exact in [0]
+            .into_iter()
+            .chain(memory.landmark.map(|it| reach.max(it) + slack))
+        {
             let tube = Tube {
-                lengths: memory.lengths(size, slack),
+                lengths,
                 ahead,
                 turns: memory.turns,
                 rings: Counter {
@@ -186,7 +195,7 @@ impl Tubes {
                 },
                 ..shape.tube(0)
             };
-            if let Some(tube) = widened(tube, memory.margin, &about, means)?
+            if let Some(tube) = widened(tube, margin, &about, means)?
                 && let (tube, false) = guarded(tube, &about, means)?
             {
                 let values = means.check(&|limits| checker.check_tube(&tube, &about, limits))?;
@@ -195,6 +204,11 @@ impl Tubes {
         }
         Err(no_memory())
     }
+}
+
+/// Whether these are one length, of which every ring can be counted.
+fn is_short(lengths: Lengths) -> bool {
+    lengths.to == Some(lengths.from) && lengths.from <= 1 << 12
 }
 
 /// What the checker may use.
@@ -238,7 +252,12 @@ fn widened(
             break;
         }
         let Lengths { from, by, .. } = tube.lengths;
-        let first = guards::free_rings((from - rings).rem_euclid(by.into()) as u32, by);
+        let mut first = guards::free_rings((from - rings).rem_euclid(by.into()) as u32, by);
+        if is_short(tube.lengths) {
+            let count = (from - rings).max(0) as u32;
+            first = guards::free_rings(count, count + 1);
+            first.next[count as usize].clear();
+        }
         tube.guards = [vec![first.clone()], vec![first]];
         let escapes = |back| Ok::<_, Unproved>(means.trails(&tube, about, back)?.escapes);
         if !escapes(false)? && !escapes(true)? {
