@@ -71,26 +71,28 @@ impl Automaton {
         let row = |state: State| dead.min(state as usize);
         let blocks = equivalent_states(&self.next, &self.says, budget)?;
 
-        let mut kept = Numbering::default();
+        // Numbered depth first, states that follow one another stay together. The vectors of the
+        // later constructions, and of the checker, are then read in order and share more pieces.
+        let mut numbers = vec![DEAD; dead + 1];
+        let block = |state| blocks[row(state)] as usize;
         let mut members = Vec::new();
-        let mut number = |state: State, members: &mut Vec<State>| {
-            let block = blocks[row(state)];
-            if block == blocks[dead] {
-                return DEAD;
+        let mut waiting = Vec::from_iter(starts.iter().rev().copied());
+        while let Some(state) = waiting.pop() {
+            if block(state) != block(DEAD) && numbers[block(state)] == DEAD {
+                numbers[block(state)] = members.len() as State;
+                members.push(state as usize);
+                waiting.extend(self.next[state as usize]);
             }
-            let number = kept.of(block);
-            if number as usize == members.len() {
-                members.push(state);
-            }
-            number
-        };
-        let starts = starts.iter().map(|&s| number(s, &mut members)).collect();
-        let mut minimal = Automaton::default();
-        while let Some(&state) = members.get(minimal.len()) {
-            let next = LETTERS.map(|letter| number(self.step(state, letter), &mut members));
-            minimal.next.push(next);
-            minimal.says.push(self.say(state));
         }
+        let number = |state| numbers[block(state)];
+        let starts = starts.iter().copied().map(number).collect();
+        let mut minimal = Automaton {
+            next: members
+                .iter()
+                .map(|&it| self.next[it].map(number))
+                .collect(),
+            says: members.iter().map(|&it| self.says[it]).collect(),
+        };
         if members.is_empty() {
             minimal = Automaton::silent();
         }

@@ -145,8 +145,7 @@ impl FixedSteps {
             (2, 6, 1) if normal => 40_000,
             (2, 7, 0) if normal => match self.steps()[0] {
                 3..=5 => 30_000,
-                1 | 2 => 120_000,
-                _ => return None,
+                _ => 120_000,
             },
             (_, _, 0) => return None,
             (2, 2, 3) if normal => 500,
@@ -191,7 +190,7 @@ fn known(question: Question, both_ways: bool) -> &'static str {
             "Grundy values are proved for steps at most 3 apart and for {1, −k} up to k = 5"
         }
         (_, false) => {
-            "outcomes are proved for two steps up to 6 and for {1, 2, 3}; in normal play also for {k, 7} up to k = 5 and three steps up to 4"
+            "outcomes are proved for two steps up to 6 and for {1, 2, 3}; in normal play also for two steps up to 7 and three up to 4"
         }
         (_, true) => {
             "outcomes are proved for steps at most 4 apart and for {1, −k} up to k = 5; in normal play also for {1, −6} and {2, −3}"

@@ -181,15 +181,15 @@ fn what_is_out_of_reach_is_refused_with_its_reason() {
 #[test]
 fn steps_that_are_not_listed_are_tried_on_request() {
     let budget = Budget::default();
-    let family = fixed(&[1, 2, 4]);
+    let family = fixed(&[1, 2, -2]);
     let listed = |family: &Family, question| {
         let proof = Prover::default().prove(&subject(family, question), "n", 1, &budget);
         proof.unwrap_err().to_string()
     };
-    assert!(listed(&family, MISERE).ends_with("give a time-out such as `--timeout 30m`"));
-    let proof = Prover::for_any_steps().prove(&subject(&family, MISERE), "n", 1, &budget);
+    assert!(listed(&family, GRUNDY).ends_with("give a time-out such as `--timeout 30m`"));
+    let proof = Prover::for_any_steps().prove(&subject(&family, GRUNDY), "n", 1, &budget);
     let theorem = proof.unwrap().theorem;
-    assert_eq!(gaps(&theorem, &family, MISERE, 30), 0);
+    assert_eq!(gaps(&theorem, &family, GRUNDY, 22), 0);
     assert!((1000..1100).all(|n| theorem.value(n).is_some()));
 
     for (steps, question) in [

@@ -63,3 +63,9 @@ def test_ctrl_c_ends_the_command_with_what_it_has_decided() -> None:
         notes = run.communicate()[1]
     assert run.returncode == 3
     assert "interrupted" in notes and "Traceback" not in notes
+
+
+def test_a_timeout_has_unlisted_steps_tried() -> None:
+    game = "Γ(1,2,-2;n)"
+    assert "give a time-out" in (modnim.prove(game, grundy=True).reason or "")
+    assert modnim.prove(game, grundy=True, timeout="1h").verdict == "proved"

@@ -10,17 +10,16 @@
 //! other marks are `?`. A block depends on few others, and the same marks come up again and again, so
 //! each is worked out once.
 
-use std::hash::Hash;
-
 use foldhash::HashMap;
 
 use super::automaton::Letter::{Free, Visited};
 use super::automaton::{Automaton, LETTERS, Letter, MAX_SPAN, State};
 use super::explore::{Knowledge, Known, explore};
+use super::lists::Lists;
 use super::mark::Mark;
 use super::rules::Rules;
 use super::support::Supports;
-use crate::error::{CheckError, Result, require};
+use crate::error::{Result, require};
 use crate::found::{Found, insert};
 use crate::limits::Budget;
 
@@ -78,8 +77,8 @@ pub fn check(
             steps_back: rules.steps_back(),
             rule: rules.question.table(),
             recipes: blocks,
-            marks: Found::default(),
-            lists: Found::default(),
+            marks: Lists::default(),
+            reads: Lists::default(),
             answers: HashMap::default(),
         },
     };
@@ -93,7 +92,7 @@ pub fn check(
                     _ => next.says(next.repeat(q, Free, c))[usize::from(d) - 2],
                 });
             let packed = Mark::pack(&Vec::from_iter(marks));
-            items.push(number(&mut play.blocks.marks, packed, &mut budget)?);
+            items.push(play.blocks.marks.number(&packed, &mut budget)?);
         }
     }
     explore(backward, 0, Known { support: 0, items }, &mut play, budget)
@@ -217,9 +216,9 @@ struct Blocks {
     /// For each r and d in turn, and each letter.
     recipes: Vec<[Recipe; 2]>,
     /// The marks of blocks, packed, by number.
-    marks: Found<Vec<u8>>,
+    marks: Lists<u8>,
     /// The lists of blocks that landings have read, by number.
-    lists: Found<Vec<u32>>,
+    reads: Lists<u32>,
     /// The block that a recipe gave, by the recipe and the block or list that it read.
     answers: HashMap<(State, u8, Letter, u32), u32>,
 }
@@ -239,14 +238,14 @@ impl Blocks {
         let read = match &recipe.reads[..] {
             [] => 0,
             [one] => block(one),
-            many => number(&mut self.lists, many.iter().map(block).collect(), budget)?,
+            many => (self.reads).number(&Vec::from_iter(many.iter().map(block)), budget)?,
         };
         let key = (r, d as u8, a, read);
         if let Some(&answer) = self.answers.get(&key) {
             return Ok(answer);
         }
         let marks = self.follow(recipe, d, a, old);
-        let answer = number(&mut self.marks, Mark::pack(&marks), budget)?;
+        let answer = self.marks.number(&Mark::pack(&marks), budget)?;
         if self.answers.len() == self.answers.capacity() {
             // The table doubles, and a slot takes 17 bytes.
             budget.take_each(2 * (self.answers.len() + 4), 20)?;
@@ -259,7 +258,7 @@ impl Blocks {
     fn follow(&self, recipe: &Recipe, d: usize, a: Letter, old: &[u32]) -> Vec<Mark> {
         let mut known = Vec::new();
         for &(d, length) in &recipe.reads {
-            let packed = &self.marks[old[usize::from(d) - 1] as usize];
+            let packed = self.marks.get(old[usize::from(d) - 1]);
             let pairs = Vec::from_iter(packed.iter().map(|&byte| Mark::unpack(byte)));
             known.extend_from_slice(&pairs.as_flattened()[..length]);
         }
@@ -285,20 +284,6 @@ impl Blocks {
     }
 }
 
-/// The number of `list` among those `found`, to which it is added if it is new.
-fn number<T: Hash + Eq>(
-    found: &mut Found<Vec<T>>,
-    list: Vec<T>,
-    budget: &mut Budget,
-) -> Result<u32> {
-    let (count, bytes) = (found.len(), list.capacity() * size_of::<T>() + 24);
-    let number = insert(found, list, budget)?;
-    if number == count {
-        budget.take(bytes)?;
-    }
-    u32::try_from(number).map_err(|_| CheckError::OutOfMemory)
-}
-
 struct Play<'a> {
     backward: &'a Automaton,
     /// For each entry d, its r and its place in the block (r, d); `None` if r is dead.
@@ -314,7 +299,7 @@ impl Knowledge<u32> for Play<'_> {
             let mark = |(r, place): (State, usize)| {
                 let block =
                     v.items[accepting.binary_search(&r).ok()? * self.blocks.ahead + entry - 1];
-                Some(Mark::unpack(self.blocks.marks[block as usize][place / 2])[place % 2])
+                Some(Mark::unpack(self.blocks.marks.get(block)[place / 2])[place % 2])
             };
             let known = root.and_then(mark).unwrap_or(Mark::UNKNOWN);
             require!(

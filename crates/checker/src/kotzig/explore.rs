@@ -3,7 +3,8 @@
 use std::hash::Hash;
 
 use super::automaton::{Automaton, LETTERS, Letter, State};
-use crate::error::{CheckError, Result};
+use super::lists::Lists;
+use crate::error::Result;
 use crate::found::{Found, insert};
 use crate::limits::Budget;
 
@@ -87,63 +88,35 @@ const PIECE: usize = 256;
 /// The pairs found so far. Long vectors have much in common, so each is cut into pieces, and
 /// every piece is kept once.
 struct Pairs<T> {
-    pairs: Found<Pair<T>>,
-    pieces: Found<[T; PIECE]>,
-}
-
-#[derive(PartialEq, Eq, Hash)]
-struct Pair<T> {
-    state: State,
-    support: usize,
-    /// The numbers of the whole pieces, and then the items that are left.
-    pieces: Box<[u32]>,
-    rest: Box<[T]>,
+    /// The state, the support, and the number of the list of pieces.
+    pairs: Found<(State, usize, u32)>,
+    vectors: Lists<u32>,
+    pieces: Lists<T>,
 }
 
 impl<T: Copy + Hash + Eq> Pairs<T> {
     fn new() -> Self {
         Self {
             pairs: Found::default(),
-            pieces: Found::default(),
+            vectors: Lists::default(),
+            pieces: Lists::default(),
         }
     }
 
     fn add(&mut self, state: State, known: &Known<T>, budget: &mut Budget) -> Result<()> {
-        let (whole, rest) = known.items.as_chunks();
-        let mut pieces = Vec::with_capacity(whole.len());
-        for &piece in whole {
-            let number = insert(&mut self.pieces, piece, budget)?;
-            pieces.push(u32::try_from(number).map_err(|_| CheckError::OutOfMemory)?);
+        let mut pieces = Vec::new();
+        for piece in known.items.chunks(PIECE) {
+            pieces.push(self.pieces.number(piece, budget)?);
         }
-        // The allocator needs a little for itself.
-        let bytes = size_of_val(&pieces[..]) + size_of_val(rest) + 48;
-        let pair = Pair {
-            state,
-            support: known.support,
-            pieces: pieces.into(),
-            rest: rest.into(),
-        };
-        let count = self.pairs.len();
-        if insert(&mut self.pairs, pair, budget)? == count {
-            budget.take(bytes)?;
-        }
-        Ok(())
+        let vector = self.vectors.number(&pieces, budget)?;
+        insert(&mut self.pairs, (state, known.support, vector), budget).map(drop)
     }
 
     fn get(&self, index: usize) -> Option<(State, Known<T>)> {
-        let pair = self.pairs.get_index(index)?;
-        let pieces = pair
-            .pieces
-            .iter()
-            .map(|&number| &self.pieces[number as usize][..]);
-        let items = Vec::from_iter(pieces.chain([&pair.rest[..]])).concat();
-        Some((
-            pair.state,
-            Known {
-                support: pair.support,
-                items,
-            },
-        ))
+        let &(state, support, vector) = self.pairs.get_index(index)?;
+        let pieces = self.vectors.get(vector).iter();
+        let items = Vec::from_iter(pieces.map(|&piece| self.pieces.get(piece))).concat();
+        Some((state, Known { support, items }))
     }
 }
 

@@ -4,7 +4,7 @@
 //! | --- | --- |
 //! | `mark.rs`, `rules.rs` | marks, and the rules of the game |
 //! | `format.rs`, `automaton.rs` | the file and its automata |
-//! | `explore.rs` | the search that tests a claim on every word |
+//! | `lists.rs`, `explore.rs` | the search that tests a claim on every word |
 //! | `words.rs` | proof by words |
 //! | `laps.rs`, `support.rs`, `backward.rs`, `forward.rs` | proof by laps, and its two checks |
 //! | `game.rs` | fixed steps on a cycle of any size |
@@ -20,6 +20,7 @@ mod format;
 mod forward;
 mod game;
 mod laps;
+mod lists;
 mod mark;
 mod periodic;
 mod print;

@@ -107,6 +107,12 @@ fn what_is_out_of_reach_is_undecided_with_its_reason() {
     for (arguments, reason) in [
         (&["Γ(17,101;n)"][..], "{17, 101}, which is too wide"),
         (&["Γ(1,a;9a+1)"], "too wide"),
+        (&["Γ(1,8;n)"], "give a time-out such as `--timeout 30m`"),
+        (&["Γ(1,9;n)", "--timeout", "1h"], "can try steps up to 8"),
+        (
+            &["Γ(1,8;n)", "--timeout", "1h", "--memory", "48MiB"],
+            "{1, 8}, and the proof stopped in lap ",
+        ),
         (&["Γ(4,7;n)", "--grundy"], "too wide"),
         (&["Γ(1,a;2a)"], "no unit multiplier"),
         (&["Γ(1,2;n^2)"], "`n^2`: a proof follows no power"),
@@ -124,6 +130,21 @@ fn what_is_out_of_reach_is_undecided_with_its_reason() {
         assert!(answer.get("p_residues").is_none());
         assert!(!project.path("proof.jsonl").exists());
     }
+}
+
+#[test]
+fn a_time_out_has_unlisted_steps_tried() {
+    let project = Project::new();
+    let file = r#"
+        game = "Γ(1, 2, -2; n)"
+        claim = "grundy <= 1"
+        prove = "n"
+        range.n = "1..9"
+    "#;
+    project.write("wide.toml", file);
+    let verify = |flags: &[&str]| project.run(&[&["verify", "wide.toml"], flags].concat());
+    verify(&[]).exits(3).prints("give a time-out");
+    verify(&["--timeout", "1h"]).exits(0).prints("proved");
 }
 
 #[test]
