@@ -29,16 +29,32 @@ impl Instructions {
     /// Runs `work`. Only what is inlined into it gains, so mark it and its callees `#[inline(always)]`.
     #[inline(always)]
     pub fn run<R>(self, work: impl FnOnce() -> R) -> R {
+        self.call(
+            work,
+            (),
+            #[inline(always)]
+            |work, ()| work(),
+        )
+    }
+
+    /// As [`Self::run`], with two arguments that stay in registers. It is a real call, so `work` may recurse.
+    #[inline(always)]
+    pub fn call<A, B, R>(self, a: A, b: B, work: impl FnOnce(A, B) -> R) -> R {
         #[cfg(target_arch = "x86_64")]
         if self.avx2 {
+            #[inline(never)]
             #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-            fn with_avx2<R>(work: impl FnOnce() -> R) -> R {
-                work()
+            fn with_avx2<A, B, R>(a: A, b: B, work: impl FnOnce(A, B) -> R) -> R {
+                work(a, b)
             }
             // SAFETY: the field is set only by `best`, which has found these features on the processor.
             #[allow(unsafe_code)]
-            return unsafe { with_avx2(work) };
+            return unsafe { with_avx2(a, b, work) };
         }
-        work()
+        #[inline(never)]
+        fn portable<A, B, R>(a: A, b: B, work: impl FnOnce(A, B) -> R) -> R {
+            work(a, b)
+        }
+        portable(a, b, work)
     }
 }

@@ -73,7 +73,7 @@ impl<const W: usize> Graph<W> {
         // Where no two ways meet, two steps reach 20 cells in five moves, and three reach 19 in three.
         let (moves, few) = match self.steps.len() {
             2 => (5, 19),
-            _ => (3, 13),
+            _ => (3, 12),
         };
         let mut reached = self.vertices[0].successors;
         for _ in 1..moves {

@@ -93,7 +93,7 @@ fn outcome<const W: usize, const M: usize>(
     }
     if is_wide && let Some(sprinter) = sprinter(graph, position, budget) {
         // The search with zones stays in, since only it knows pairings and twins.
-        return race::outcome(sprinter, vec![Rival(first, 4)], budget);
+        return race::outcome(sprinter, vec![Rival(first, 8)], budget);
     }
     // With more than two steps the habits seldom differ by much. One that does not fit in memory stays out.
     let every = if steps <= 2 { 4 } else { 32 };

@@ -6,6 +6,7 @@ use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::kotzig::search::race::tests::in_step;
+use crate::vector::Instructions;
 use crate::{Convention, Kotzig, Question};
 
 fn sprinter<const K: usize, const MISERE: bool>(
@@ -29,10 +30,10 @@ fn check<const K: usize, const MISERE: bool>(game: &Kotzig, nodes_in_a_turn: u64
     };
     let expected = game.reference(Question::Outcome(convention), &Budget::default());
     for instructions in [Instructions::PORTABLE, Instructions::best()] {
-        let search = Sprinter {
-            instructions,
-            ..sprinter::<K, MISERE>(game, nodes_in_a_turn)
-        };
+        let mut search = sprinter::<K, MISERE>(game, nodes_in_a_turn);
+        search.dash.instructions = instructions;
+        // From all boards on the path that pauses, to nearly none.
+        search.large = 2 * (nodes_in_a_turn as u32 - 1);
         let (outcome, _) = in_step(Box::new(search), threads);
         assert_eq!(
             outcome,
@@ -49,7 +50,7 @@ fn the_table_and_the_order_keep_searches_small() {
         let mut search =
             sprinter::<3, MISERE>(&Kotzig::new([1, 5, 16], 31).unwrap(), u32::MAX.into());
         assert!(search.take_turn().unwrap().is_some());
-        search.searched
+        search.dash.searched
     }
     assert_eq!([nodes::<false>(), nodes::<true>()], [14_279, 29_732]);
 }
