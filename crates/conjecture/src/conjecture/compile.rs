@@ -246,7 +246,7 @@ fn proved_parameters(
             _ if places.contains(&place) => (format!("`{name}` is named twice"), "name it once"),
             None => (
                 format!("the range of `{name}` has no lower end to start from"),
-                "write its range as \"lo..hi\" or \"heaps(k, lo..hi)\": the claim is proved from lo up, and hi bounds the table",
+                "write its range as \"lo..hi\", \"heaps(k, lo..hi)\" or \"subsets(lo..hi, k)\": the claim is proved from lo up, and hi bounds the table",
             ),
             Some(_) => {
                 places.push(place);

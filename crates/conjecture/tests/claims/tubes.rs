@@ -104,7 +104,11 @@ fn tubes_agree_with_search() {
         for (point, (name, entry)) in points.zip(&rows) {
             let (twist, length) = family.member(&point).unwrap();
             let value = solved[&twist].value(length).unwrap();
-            assert_eq!(*entry, Entry::Value(i64::from(value).into()), "{game} at {name}");
+            assert_eq!(
+                *entry,
+                Entry::Value(i64::from(value).into()),
+                "{game} at {name}"
+            );
         }
         // Having solved its tubes, the session reads single games off them.
         let asked = format!(

@@ -21,47 +21,55 @@ pub fn candidates(claim: &Claim, pair: &[Term; 2]) -> Vec<Lemma> {
         let axis = forms[usize::from(is_fixed[1])];
         return [0, 1].map(|c| Lemma::Multiple(axis, c)).into();
     }
-    let (mut moduli, quotients) = (Vec::new(), quotient_names());
+    let (mut moduli, mut primes, mut multiples) = (Vec::new(), vec![2], Vec::new());
+    let added = added_names();
+    let all_names = [&names[..], &added].concat();
     for part in parts::of_claim(claim) {
         match part {
             Part::Formula(Formula::Eq(s, t) | Formula::Le(s, t) | Formula::Lt(s, t)) => {
-                let difference = s.clone().minus(t.clone());
-                let of_wholes = affine(&difference, names).and_then(|mut form| {
-                    ratio(&form, &basis).or_else(|| {
-                        form[0] = 0;
-                        ratio(&form, &basis)
-                    })
-                });
-                let of_quotients = || {
-                    let form = affine(&named(&difference, pair), &quotients)?;
-                    Some([form[1], form[2], 1])
+                let difference = named(&s.clone().minus(t.clone()), pair);
+                let Some(mut form) = affine(&difference, &all_names) else {
+                    continue;
                 };
-                if let Some([p, q, _]) = of_wholes
-                    .or_else(of_quotients)
-                    .filter(|it| it[..2] != [0, 0])
-                {
-                    let common = p.gcd(&q) * if p == 0 { q.signum() } else { p.signum() };
-                    let form = [p, q].map(|it| i32::try_from(it / common).unwrap_or(1));
-                    forms.extend((!forms.contains(&form)).then_some(form));
+                let of_added = form.split_off(1 + names.len());
+                let of_wholes = ratio(&form, &basis).or_else(|| {
+                    form[0] = 0;
+                    ratio(&form, &basis)
+                });
+                let found = [of_wholes, Some([of_added[0], of_added[1], 1])];
+                let Some([p, q, d]) = found.into_iter().flatten().find(|it| it[..2] != [0, 0])
+                else {
+                    continue;
+                };
+                let common = p.gcd(&q) * if p == 0 { q.signum() } else { p.signum() };
+                let form = [p, q].map(|it| i32::try_from(it / common).unwrap_or(1));
+                forms.extend((!forms.contains(&form)).then_some(form));
+                // The form is compared with this many times g.
+                if let Ok(c @ -64..=64) = i32::try_from(-of_added[2] * d / common) {
+                    let near = (c - 1..=c + 1).filter(|it| it.abs() > 1);
+                    multiples.extend(near.map(|c| Lemma::Multiple(form, c)));
                 }
             }
             Part::Formula(Formula::Divides(Term::Int(m), _))
-            | Part::Term(Term::Mod(_, m) | Term::Div(_, m))
-                if (2..=64).contains(m) && is_of_wholes(part) =>
-            {
-                moduli.push(*m as u32);
+            | Part::Term(Term::Mod(_, m) | Term::Div(_, m)) => {
+                primes.extend([3, 5, 7].into_iter().filter(|&p| m % i64::from(p) == 0));
+                if (2..=64).contains(m) && is_of_wholes(part) {
+                    moduli.push(*m as u32);
+                }
             }
             _ => {}
         }
     }
     let lines = forms.iter().filter(|[p, q]| p.signum() * q.signum() <= 0);
     let lines = lines.map(|[p, q]| Lemma::Line([q.unsigned_abs(), p.unsigned_abs()]));
-    let multiples = [0, 1, -1]
+    let signs = [0, 1, -1]
         .into_iter()
         .flat_map(|c| forms.iter().map(move |&form| Lemma::Multiple(form, c)));
-    multiples
+    signs
+        .chain(multiples)
         .chain(lines)
         .chain(moduli.into_iter().map(Lemma::Residues))
+        .chain(primes.into_iter().map(Lemma::Coprime))
         .collect()
 }
 
@@ -74,14 +82,15 @@ fn is_of_wholes(part: Part) -> bool {
     }
 }
 
-fn quotient_names() -> [String; 2] {
-    ["first quotient", "second quotient"].map(String::from)
+fn added_names() -> [String; 3] {
+    ["first quotient", "second quotient", "the divisor"].map(String::from)
 }
 
-/// `term` with a variable for each of X and Y.
+/// `term` with a variable for each of X, Y and g.
 fn named(term: &Term, pair: &[Term; 2]) -> Term {
     match term {
-        Term::Reduced(it, _) => Term::var(&quotient_names()[usize::from(**it != pair[0])]),
+        Term::Reduced(it, _) => Term::var(&added_names()[usize::from(**it != pair[0])]),
+        Term::Gcd(..) => Term::var(&added_names()[2]),
         Term::Sum(terms) => Term::Sum(terms.iter().map(|it| named(it, pair)).collect()),
         Term::Times(factor, it) => named(it, pair).times(*factor),
         _ => term.clone(),
@@ -103,13 +112,13 @@ pub fn against(candidates: &[Lemma], [x, y]: [i128; 2], [g, u, v]: [i128; 3]) ->
         Lemma::Residues(m) => [x - g * u, y - g * v]
             .iter()
             .any(|it| it % i128::from(m) != 0),
+        Lemma::Coprime(d) => u.gcd(&v) % i128::from(d) == 0,
         _ => false,
     };
-    let common = u32::try_from(u.gcd(&v)).ok()?;
-    let prime = (2..=common.min(1 << 16)).find(|&p| common.is_multiple_of(p));
+    // Each prime multiplies the checker's states by its square, so others are the last resort.
+    let prime = [3, 5, 7].map(Lemma::Coprime);
     let divisor = u32::try_from(g).ok().filter(|_| (x, y) != (g * u, g * v));
-    let broken = candidates.iter().find(is_broken).cloned();
-    broken
-        .or(prime.map(Lemma::Coprime))
+    (candidates.iter().find(is_broken).cloned())
         .or(divisor.map(Lemma::Divisor))
+        .or_else(|| prime.iter().find(is_broken).cloned())
 }

@@ -35,7 +35,7 @@ use crate::parts::{self, Part};
 use crate::{FixedSteps, Unproved};
 
 /// The most lemmas of a kind that may never suffice: those on single numbers, and pairings.
-const MOST_SPECIAL: usize = 24;
+const MOST_SPECIAL: usize = 12;
 const NO_TUBE: Unproved = Unproved::NoReduction {
     reason: "no pairing wins every board, and the size is no small combination of the steps, which would make the board a tube",
 };
