@@ -88,6 +88,10 @@ impl Tree {
         };
         match self.call() {
             ("value", []) => Term::var(Solution::VALUE),
+            ("turn", []) => Term::View(View::Turn),
+            ("last", []) => Term::View(View::Last),
+            ("travelled", []) => Term::View(View::Travelled),
+            ("at", []) => Term::View(View::At),
             (word, []) => word.parse().map_or_else(|_| Term::var(word), Term::Int),
             ("+", items) => Term::Sum(items.iter().map(Self::term).collect()),
             ("-", [s, t]) => s.term().minus(t.term()),
@@ -103,6 +107,8 @@ impl Tree {
             ("least", [numerals, t]) => Term::LeastPlace(numerals.numerals(), boxed(t)),
             ("digit", [numerals, t, p]) => Term::Digit(numerals.numerals(), boxed(t), boxed(p)),
             ("grundy", [game]) => Term::Grundy(game.game().into()),
+            ("gcd", [s, t]) => Term::Gcd(boxed(s), boxed(t)),
+            ("reduced", [s, t]) => Term::Reduced(boxed(s), boxed(t)),
             ("period", items) => Term::Period(sequence(items)),
             ("preperiod", items) => Term::Preperiod(sequence(items)),
             ("saltus", items) => Term::Saltus(sequence(items)),
@@ -129,6 +135,7 @@ impl Tree {
             ("all", [vars @ .., f]) => Formula::Forall(names(vars), f.formula().into()),
             ("P", [game]) => Formula::P(game.game()),
             ("misere", [game]) => Formula::MisereP(game.game()),
+            ("free", [t]) => Formula::Free(t.term()),
             ("same", [g, h]) => Formula::Same(g.game(), h.game()),
             (word, _) => panic!("{word} makes no formula"),
         }

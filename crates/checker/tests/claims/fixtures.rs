@@ -13,7 +13,7 @@ macro_rules! fixtures {
     };
 }
 
-const FIXTURES: [(&str, &str); 11] = fixtures![
+const FIXTURES: [(&str, &str); 14] = fixtures![
     "automaton",
     "fibonacci-nim",
     "kayles",
@@ -24,7 +24,10 @@ const FIXTURES: [(&str, &str); 11] = fixtures![
     "repeat",
     "saltus",
     "two-wythoff",
-    "wythoff"
+    "wythoff",
+    "tube",
+    "pairing",
+    "strategy"
 ];
 
 #[test]

@@ -4,6 +4,8 @@ mod build;
 mod fixtures;
 mod forged;
 mod games;
+mod kotzig;
+mod lemmas;
 mod oracle;
 mod periods;
 mod random;

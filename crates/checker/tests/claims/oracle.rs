@@ -4,6 +4,8 @@ use std::collections::{BTreeSet, HashMap};
 
 use modnim_checker::claim::*;
 
+use crate::kotzig::{self, Play};
+
 /// Why a formula has no truth value here.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Missing {
@@ -24,6 +26,8 @@ pub struct Oracle<'a> {
     reach: i128,
     positions: HashMap<(String, Vec<i128>, Question), i128>,
     heaps: HashMap<(HeapGame, Question), Vec<i128>>,
+    /// What the rule of a strategy sees.
+    play: Play,
 }
 
 /// Every list of `count` numbers below `reach`, in lexicographic order.
@@ -35,7 +39,7 @@ pub fn points(count: usize, reach: i128) -> Vec<Vec<i128>> {
     })
 }
 
-fn answer(question: Question, options: &BTreeSet<i128>) -> i128 {
+pub fn answer(question: Question, options: &BTreeSet<i128>) -> i128 {
     match question {
         Question::Grundy => (0..).find(|value| !options.contains(value)).unwrap(),
         Question::Misere if options.is_empty() => 1,
@@ -108,6 +112,7 @@ impl<'a> Oracle<'a> {
             reach,
             positions: HashMap::new(),
             heaps: HashMap::new(),
+            play: Play::default(),
         }
     }
 
@@ -183,8 +188,36 @@ impl<'a> Oracle<'a> {
             }
             Formula::P(game) => self.game(game, Question::Normal, scope)? == 0,
             Formula::MisereP(game) => self.game(game, Question::Misere, scope)? == 0,
+            Formula::Wins(strategy) => self.wins(strategy, scope)?,
+            Formula::Free(step) => {
+                let step = self.term(step, scope)?;
+                self.play.is_free(step)
+            }
             _ => return Err(Missing::Beyond),
         })
+    }
+
+    fn board(
+        &mut self,
+        steps: &'a [Term],
+        size: &'a Term,
+        scope: &Scope<'a>,
+    ) -> Value<(Vec<i128>, i128)> {
+        let steps = steps.iter().map(|step| self.term(step, scope));
+        match (steps.collect::<Value<_>>()?, self.term(size, scope)?) {
+            (_, ..=0) => Err(Missing::Undefined),
+            (steps, size @ ..=30) => Ok((steps, size)),
+            _ => Err(Missing::Beyond),
+        }
+    }
+
+    pub fn wins(&mut self, strategy: &'a Strategy, scope: &Scope<'a>) -> Value<bool> {
+        let (steps, size) = self.board(&strategy.steps, &strategy.size, scope)?;
+        let mut rule = |play: &Play| {
+            self.play = play.clone();
+            self.term(&strategy.play, scope).ok()
+        };
+        Ok(Play::start(size).is_won(&steps, strategy, &mut rule))
     }
 
     fn natural(&mut self, term: &'a Term, scope: &Scope<'a>) -> Value<i128> {
@@ -249,6 +282,12 @@ impl<'a> Oracle<'a> {
                     .map_or(0, |(_, digit)| *digit)
             }
             Term::Grundy(game) => self.game(game, Question::Grundy, scope)?,
+            Term::Gcd(s, t) => num_integer::gcd(self.natural(s, scope)?, self.natural(t, scope)?),
+            Term::Reduced(s, t) => {
+                let (s, t) = (self.natural(s, scope)?, self.natural(t, scope)?);
+                (s.checked_div(num_integer::gcd(s, t))).ok_or(Missing::Undefined)?
+            }
+            Term::View(view) => self.play.view(*view).ok_or(Missing::Undefined)?,
             _ => return Err(Missing::Beyond),
         })
     }
@@ -269,6 +308,12 @@ impl<'a> Oracle<'a> {
                     *known = heap_answers(game, question, (2 * heap + 1).min(LARGEST) as usize);
                 }
                 Ok(known[heap as usize])
+            }
+            Game::Kotzig(steps, size) => {
+                let (steps, size) = self.board(steps, size, scope)?;
+                let next =
+                    |at: i128| Vec::from_iter(steps.iter().map(|s| (at + s).rem_euclid(size)));
+                Ok(kotzig::value(&next, question, 0, 1))
             }
             _ => Err(Missing::Beyond),
         }

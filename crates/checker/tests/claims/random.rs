@@ -17,7 +17,7 @@ const NUMERALS: [(Numerals, &str); 5] = [
 ];
 
 /// `MODNIM_ROUNDS=20` makes a test twenty times as long.
-fn rounds(usual: u64) -> u64 {
+pub fn rounds(usual: u64) -> u64 {
     usual * std::env::var("MODNIM_ROUNDS").map_or(1, |factor| factor.parse().unwrap())
 }
 

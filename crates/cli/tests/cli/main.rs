@@ -23,4 +23,5 @@ mod solve;
 mod store;
 mod strategy;
 mod table;
+mod tubes;
 mod verify;
