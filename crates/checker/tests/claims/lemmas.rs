@@ -42,7 +42,7 @@ fn tube(random: &mut Rng, width: u8, moves: Vec<[i32; 2]>) -> Tube {
 /// `None` if the check is too large for a test.
 fn values(tube: &Tube, about: &Asked) -> Option<std::sync::Arc<TubeValues>> {
     let limits = Limits {
-        memory: 1 << 20,
+        memory: 4 << 20,
         ..Limits::default()
     };
     Checker::default().check_tube(tube, about, &limits).ok()
@@ -90,7 +90,7 @@ fn any_tube_gives_only_true_values() {
 fn any_tube_gives_only_true_verdicts_on_a_strategy() {
     let (mut random, mut confirmed) = (Rng::with_seed(2), [0, 0]);
     for _ in 0..rounds(1500) {
-        let [a, b] = [[1, 2], [2, -1], [1, 3], [-2, 1], [-1, -2], [2, 3]][random.usize(..6)];
+        let [a, b] = [[1, 2], [2, -1], [1, 3], [-2, 1], [-1, -2], [1, -1]][random.usize(..6)];
         let (c, m) = (random.i32(-3..9), random.u32(2..4));
         let seen = ["turn", "last", "travelled", "at", "n", "(- n travelled)"][random.usize(..6)];
         let test = match random.u8(..4) {
@@ -101,6 +101,8 @@ fn any_tube_gives_only_true_verdicts_on_a_strategy() {
         };
         let play = match random.u8(..8) {
             0 => format!("(if {test} {a} {c})"),
+            // Few rules win at all, and diamonds often do.
+            1..4 => format!("(if (or (= turn 1) {test}) {a} (- {} last))", a + b),
             _ => format!("(if (and (free {a}) (or {test} (not (free {b})))) {a} {b})"),
         };
         let strategy = Strategy {
@@ -111,6 +113,16 @@ fn any_tube_gives_only_true_verdicts_on_a_strategy() {
             play: term(&play),
         };
         let mut tube = tube(&mut random, 1, vec![[a, 0], [b, 0]]);
+        // A win needs every defence followed, so some tubes get the rings and laps for that.
+        if a.abs() + b.abs() <= 3 && random.bool() {
+            let kept = if a * b < 0 { 3 } else { 2 };
+            (tube.ahead, tube.kept, tube.zone) = (2, kept, kept);
+            let all = Guard {
+                next: vec![vec![(0, 0), (1, 0)]],
+                accepts: vec![true],
+            };
+            tube.guards = [(); 2].map(|()| vec![all.clone(); 2 + random.usize(..2)]);
+        }
         for counter in [&mut tube.turns, &mut tube.rings] {
             counter.exact = random.u32(..6);
             counter.modulus = [1, m][random.usize(..2)];

@@ -114,7 +114,8 @@ fn what_is_out_of_reach_is_undecided_with_its_reason() {
             "{1, 8}, and the proof stopped in lap ",
         ),
         (&["Γ(4,7;n)", "--grundy"], "too wide"),
-        (&["Γ(1,a;2a)"], "no unit multiplier"),
+        (&["Γ(1,a;7a)"], "too wide"),
+        (&["Γ(a,b;n)"], "no small combination of two steps"),
         (&["Γ(1,2;n^2)"], "`n^2`: a proof follows no power"),
         (&["Γ(1,2;abs(n-5)+1)"], "linear in the parameter"),
         (&["nim(a*b)"], "`a*b`: a proof cannot multiply"),
@@ -151,7 +152,6 @@ fn a_time_out_has_unlisted_steps_tried() {
 fn what_is_not_a_family_is_bad_input() {
     for (arguments, message) in [
         (&["Γ(1,2;7)"][..], "one parameter"),
-        (&["Γ(a,b;n)"], "one parameter"),
         (&["Γ(1,2;10-n)"], "at least 1"),
         (&["misere(Γ(1,2;n))", "--grundy"], "no Grundy value"),
         (&["Γ(1,2;n)", "--shard", "0/2"], "shards"),

@@ -52,7 +52,13 @@ fn check_in(session: &mut Session, text: &str) -> Result<Checked, Diagnostic> {
 }
 
 fn session() -> Session {
-    Session::new(Options::default()).unwrap()
+    session_with(|_| ())
+}
+
+fn session_with(change: impl FnOnce(&mut Options)) -> Session {
+    let mut options = Options::default();
+    change(&mut options);
+    Session::new(options).unwrap()
 }
 
 #[track_caller]

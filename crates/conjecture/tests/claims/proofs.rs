@@ -62,6 +62,7 @@ fn the_least_counterexample_is_found_far_beyond_the_table() {
         (G, "true", "P <=> n ≡ 1, 3 (mod 6) and n < 10^15", "1..9", "fails n=1000000000000003"),
         (G, "n > 3 and n mod 1009 == 2", "N", "1..3000 by 3", "fails n=5047"),
         (G, "true", "P => n div 1000 != 77", "1..9", "fails n=77001"),
+        (G, "true", "all(i in 1..n: i != 1000003) or P", "1..9", "fails n=1000004"),
         (G, "true", "abs(n - 5000) > 10 or N", "1..9", "fails n=4993"),
         ("Γ(1, 2; n)", "true", "N", "4..6", "fails n=7"),
         ("Γ(1, 2; n)", "n < 9 or n > 10^9", "P <=> n in {1, 3, 7, 10^12}", "1..6", "fails n=1000000000000"),
@@ -76,11 +77,11 @@ fn what_is_not_periodic_by_its_form_is_undecided() {
         (G, "is_square(n) and even(n)", "N", "1..9", "undecided"),
         (G, "true", "n^2 != 10^12", "1..9", "undecided"),
         (G, "true", "1000003 mod n != 0 or n == 1", "1..9", "undecided"),
-        (G, "true", "all(i in 1..n: i != 1000003) or P", "1..9", "undecided"),
+        (G, "true", "all(i in 1..n: N(Γ(1, 3; 2i)))", "1..9", "undecided"),
         (G, "true", "len(subsets([n, 1, 2])) > 0", "1..9", "undecided"),
         (G, "true", "(n - 1) * 2^62 * 2 >= 0", "1..1", "undecided"),
         ("Γ(1, 2; n^2)", "true", "N", "2..4", "undecided"),
-        ("Γ(17, 101; 2n)", "true", "N", "1..4", "undecided"),
+        ("Γ(17, 100; 2n)", "true", "N", "1..4", "undecided"),
     ]);
 }
 
@@ -94,7 +95,7 @@ fn each_value_of_the_other_parameters_has_its_own_proof() {
         check_in(&mut session(), &text).unwrap().report.verdict
     };
     assert_eq!(
-        (with("1..3"), with("[2, 99]")),
+        (with("1..3"), with("[2, 98]")),
         (Verdict::Proved, Verdict::Undecided)
     );
 }

@@ -2,18 +2,12 @@
 
 use std::collections::HashMap;
 
-use modnim_conjecture::{Engine, Entry, Move, Options, Rules, Session, Verdict};
+use modnim_conjecture::{Engine, Entry, Move, Rules, Session, Verdict};
 use modnim_solver::{Answer, Budget, Outcome};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::{assert_refused, check, check_in, session};
-
-fn session_with(change: impl FnOnce(&mut Options)) -> Session {
-    let mut options = Options::default();
-    change(&mut options);
-    Session::new(options).unwrap()
-}
+use crate::{assert_refused, check, check_in, session, session_with};
 
 fn engines() -> [Session; 2] {
     [Engine::Auto, Engine::Reference].map(|engine| session_with(|options| options.engine = engine))

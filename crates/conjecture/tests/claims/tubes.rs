@@ -1,8 +1,9 @@
 //! Tubes, pairings, `gcd` and strategies: whatever a proof says, search and play say too.
 
-use modnim_conjecture::{Engine, Entry, Options, Session, Verdict};
+use modnim_conjecture::{Engine, Entry, Session, Verdict};
+use modnim_solver::Budget;
 
-use crate::{Checked, check_in, session};
+use crate::{Checked, check_in, session, session_with};
 
 /// A generator that gives the same numbers everywhere.
 struct Dice(u64);
@@ -22,9 +23,7 @@ impl Dice {
 }
 
 fn with(engine: Engine) -> Session {
-    let mut options = Options::default();
-    options.engine = engine;
-    Session::new(options).unwrap()
+    session_with(|options| options.engine = engine)
 }
 
 #[track_caller]
@@ -185,6 +184,21 @@ fn claims_with_a_gcd_get_their_least_counterexample() {
         ));
     }
     assert_varied(&verdicts, 10);
+}
+
+/// Its steps are 2 and 7, whose theorem would take gigabytes.
+#[test]
+fn a_counterexample_on_a_small_board_is_confirmed_by_search() {
+    let mut session = session_with(|options| options.budget = Budget::with_memory(64 << 20));
+    let text = r#"
+        claim = "a == 2 and b == 7 => (if P(Γ(a, b; 4b)) then 1 else 0) > 0"
+        prove = ["a", "b"]
+        range = { a = "1..1", b = "1..1" }
+    "#;
+    let checked = run(&mut session, text);
+    assert_eq!(checked.counterexample.unwrap(), "a=2 b=7");
+    let parts = checked.report.counterexample.unwrap().parts;
+    assert!(parts.iter().any(|(_, value)| value == "false"), "{parts:?}");
 }
 
 #[test]

@@ -12,12 +12,15 @@ use crate::oracle::{Census, Halt, Oracle, Proved};
 const NOT_SOLVED: Undecided = Undecided::TooLarge("no game is solved here");
 /// The most positions below one that is solved to explain a counterexample.
 const NEAR: u64 = 20_000;
+/// The most cells that are searched for that, with up to two steps and with more. A theorem on the
+/// steps of one small board could take minutes.
+const SEARCHED: [u64; 2] = [80, 24];
 
 /// Solves no game, and so decides only what is plain arithmetic.
 #[derive(Clone, Copy)]
 pub struct NoGames<'b>(pub &'b Budget);
 
-/// Answers about Kotzig's Nim by theorems, and about other games only if they are small. A
+/// Solves only small games, and answers for a large one of Kotzig's Nim by a theorem. A
 /// counterexample may lie too far out for any solver.
 pub(super) struct Nearby<'o>(pub(super) &'o dyn Oracle);
 
@@ -73,6 +76,9 @@ impl Oracle for Nearby<'_> {
                 false => Err(NOT_SOLVED.into()),
             };
         };
+        if game.size() <= SEARCHED[usize::from(game.steps().len() > 2)] && !self.is_reference() {
+            return self.0.immediate().answer(position, question);
+        }
         let constant = |offset: u64| Linear {
             slope: 0,
             offset: offset.cast_signed(),

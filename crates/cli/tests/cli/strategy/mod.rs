@@ -103,8 +103,9 @@ fn a_rule_that_has_no_value_is_an_error_with_its_place() {
 }
 
 #[test]
-fn wins_is_undecided_for_all_n_and_past_the_largest_board() {
-    let project = project("Γ(1, 3; n)", "first", "1", "n = \"2..8 by 2\"");
+fn wins_is_undecided_for_a_rule_with_a_long_memory_and_past_the_largest_board() {
+    let play = "if len(history) < n then 1 else 3";
+    let project = project("Γ(1, 3; n)", "first", play, "n = \"2..8 by 2\"");
     edit(&project, "claim", "prove = \"n\"\nclaim");
     project.run(&["verify"]).exits(3).prints("no proof");
     let run = verify("Γ(1, 3; n)", "first", "1", "1026");

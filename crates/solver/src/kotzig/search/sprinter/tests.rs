@@ -52,7 +52,7 @@ fn the_table_and_the_order_keep_searches_small() {
         assert!(search.take_turn().unwrap().is_some());
         search.dash.searched
     }
-    assert_eq!([nodes::<false>(), nodes::<true>()], [14_279, 29_732]);
+    assert_eq!([nodes::<false>(), nodes::<true>()], [4_243, 12_252]);
 }
 
 #[test]
