@@ -43,6 +43,14 @@ fn the_explanation_gives_the_pairing_or_the_tube() {
     }
 }
 
+/// With positive steps no tube has the length 1, whose value is an exception.
+#[test]
+fn the_explanation_speaks_only_of_tubes_that_come_up() {
+    let run = Project::new().run(&["prove", "Γ(a,b;3(a+b))", "--explain"]);
+    let run = run.exits(0).prints("no step wins if L ≡ 5 (mod 6)");
+    assert!(!run.stdout.contains("L = 1"), "{}", run.stdout);
+}
+
 #[test]
 fn guess_states_what_a_tube_proves_beyond_its_table() {
     let project = Project::new();

@@ -14,7 +14,7 @@ use super::pattern::Pattern;
 use super::{Proved, Wanted, typeset};
 
 /// Some tubes of up to this length are no member of a family. The parameters up to `SAMPLED` show which.
-const SHORT: i64 = 20;
+pub(super) const SHORT: i64 = 20;
 const SAMPLED: u128 = 40;
 
 /// Twists that agree, with their values by length.

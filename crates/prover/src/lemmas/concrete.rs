@@ -32,7 +32,7 @@ impl Member {
     }
 }
 
-/// A game with two steps a and b, at most one move old, as a quick tube, if some short (i, j) has ia + jb ≡ 0.
+/// A game with two steps a and b, at most one move old, as a tube within reach, if some short (i, j) has ia + jb ≡ 0.
 pub fn member(game: &Kotzig, question: Question) -> Option<Member> {
     let (a, b, opening) = match (game.steps(), game.path()) {
         (&[a, b], []) => (a, b, None),
@@ -55,7 +55,7 @@ pub fn member(game: &Kotzig, question: Question) -> Option<Member> {
             let (chart, mut shape) = of_vectors(&[[1, 0], [0, 1]], vector.map(i128::from))?;
             let width = i128::from(shape.width);
             let (length, round) = (n / width, at(chart.round));
-            if round.gcd(&n) * width != n || !shape.is_quick(question) {
+            if round.gcd(&n) * width != n || !shape.is_known(question) {
                 return None;
             }
             let closes =

@@ -57,11 +57,11 @@ pub enum Finding {
     False(Vec<u128>),
 }
 
-/// Fixed steps that are not quick as a tube are better left to the laps of version 1, which have
+/// Fixed steps whose tube is not known to be within reach are better left to the laps of version 1, which have
 /// more ways to save work.
 fn is_left_to_laps(shape: &Shape, steps: &[Term], names: &[String], question: Question) -> bool {
     let is_fixed = shape.width == 1 || steps.iter().all(|step| matches!(step, Term::Int(_)));
-    is_fixed && names.len() <= 1 && !shape.is_quick(question)
+    is_fixed && names.len() <= 1 && !shape.is_known(question)
 }
 
 /// The pair of the narrowest tube that Γ(`steps`; `size`) is, with that tube, if it is worth a try.
@@ -93,7 +93,7 @@ pub fn come_first(claim: &Claim) -> bool {
         };
         let laps = FixedSteps::within_reach(&rings, asked).map(|(fixed, _)| fixed.cost());
         let pairs = || (1..=16).any(|t| pairing::find(about, names, &[t]).is_some());
-        Some(laps.is_none_or(|cost| cost > QUICK) && (shape.is_quick(*question) || pairs()))
+        Some(laps.is_none_or(|cost| cost > QUICK) && (shape.is_known(*question) || pairs()))
     };
     questions(claim)
         .iter()

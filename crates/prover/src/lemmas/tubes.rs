@@ -27,7 +27,7 @@ pub type Solved = Arc<(Tube, Arc<TubeValues>)>;
 /// The tubes that have been solved so far.
 #[derive(Default)]
 pub struct Tubes {
-    /// Whether to try those that are not known to be quick.
+    /// Whether to try those that are not known to be within reach.
     is_patient: bool,
     known: Mutex<HashMap<Kind, Solved>>,
 }
@@ -65,12 +65,13 @@ impl Shape {
             (..=2, _, ..=4) | (_, false, ..=2) | (3, false, 3) => 20,
             (..=2, false, 5) if is_outcome => 1_000,
             (..=2, true, 5 | 6) if is_outcome && (self.width > 1 || forward.min(back) > 1) => 100,
+            (2, true, 8) if question == Question::Normal && self.width == 4 => 70_000,
             _ => return None,
         };
         Some(Duration::from_millis(milliseconds))
     }
 
-    pub(super) fn is_quick(&self, question: Question) -> bool {
+    pub(super) fn is_known(&self, question: Question) -> bool {
         self.estimate(question).is_some()
     }
 
@@ -117,7 +118,7 @@ impl Tubes {
         }
         let (shape, twist, question) = (&kind.shape, kind.twist, kind.question);
         let crossings = shape.crossings();
-        if !(shape.is_quick(question) || self.is_patient && crossings <= 10) {
+        if !(shape.is_known(question) || self.is_patient && crossings <= 10) {
             return Err(beyond(&format!(
                 "the board is a tube of width {} that {crossings} moves cross at each place, which is too wide{}",
                 shape.width,

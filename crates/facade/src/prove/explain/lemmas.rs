@@ -6,6 +6,7 @@ use num_integer::{gcd, lcm};
 
 use super::first_steps::{Advice, advice_by_class};
 use super::{combination, counted, list, term};
+use crate::prove::tubes::SHORT;
 
 /// A paragraph for each pairing, and three for each game that is a tube.
 pub(super) fn lemmas(certified: &Certified, evidence: &Lemmas) -> Vec<String> {
@@ -64,6 +65,21 @@ fn pairing(about: &Asked, step: usize, by: Pairing, names: &[String]) -> Option<
     ))
 }
 
+/// Whether a board of the family may be `tube` at this length. The parameters are positive.
+fn may_come_up(chart: Chart, pair: &[Term; 2], tube: &Tube, length: i64) -> bool {
+    let (width, twist) = (i64::from(tube.width), i64::from(tube.twist));
+    let ([alpha, beta], [p, q]) = (chart.along.map(i64::from), chart.round.map(i64::from));
+    let is_positive = pair.iter().all(|it| matches!(it, Term::Var(_)));
+    // A long tube has every twist that a common divisor does not rule out.
+    if !is_positive || p < 1 || q < 1 || length > SHORT {
+        return gcd(gcd(length, twist), width) == 1;
+    }
+    let mut quotients = (1..=length).flat_map(|x| (1..=length).map(move |y| (x, y)));
+    quotients.any(|(x, y)| {
+        p * x + q * y == length && gcd(x, y) == 1 && (alpha * x + beta * y - twist) % width == 0
+    })
+}
+
 fn tube(
     about: &Asked,
     chart: Chart,
@@ -104,15 +120,14 @@ fn tube(
     let mut first_moves = String::from("The first move:");
     for (tube, values) in tubes {
         let advice = |length: i64| {
-            // L, t and the width have no common divisor.
-            if gcd(gcd(length, tube.twist.into()), width) > 1 {
+            if !may_come_up(chart, pair, tube, length) {
                 return Vec::new();
             }
             let wins = (0..steps.len()).filter(|&index| values.after(index, length) == Some(0));
             Advice::among(wins, values.value(length), length * width == 1)
         };
         let (start, period) = values.repeats();
-        let table = advice_by_class(1, (start, lcm(period, width)), &advice, &steps, "L");
+        let table = advice_by_class(1, (start.max(SHORT + 1), lcm(period, width)), &advice, &steps, "L");
         first_moves += &format!("\nfor t = {},{table}", tube.twist);
     }
     let states = tubes.iter().map(|(_, values)| values.states()).max()?;
