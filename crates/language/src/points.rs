@@ -211,8 +211,10 @@ mod tests {
                 let (mut points, mut listed) = (Points::new(&ranges), Vec::new());
                 while let Some(run) = points.next_run(&mut evaluator, most).unwrap() {
                     assert!(run.count() <= most);
-                    let _ =
-                        run.walk(|point| ControlFlow::<()>::Continue(listed.push(point.clone())));
+                    let _ = run.walk(|point| {
+                        listed.push(point.clone());
+                        ControlFlow::<()>::Continue(())
+                    });
                 }
                 assert_eq!(listed, expected, "{last} by {most}");
             }

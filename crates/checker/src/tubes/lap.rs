@@ -1,5 +1,7 @@
 //! The controls that come up in one lap, on the words that its guard accepts.
 
+use std::collections::hash_map::Entry;
+
 use foldhash::HashMap;
 
 use super::circuit::Circuit;
@@ -67,11 +69,11 @@ impl<'a> Lap<'a> {
                 lap.entry_of.insert(control, entry);
             }
             for &(letter, state) in &guard.next[state] {
-                if !lap.circuits.contains_key(&(control, letter)) {
+                if let Entry::Vacant(place) = lap.circuits.entry((control, letter)) {
                     let circuit = play.read(number, controls[control], letter, budget)?;
                     let circuit = circuit
                         .renamed(|exit| (exit.written[0], controls.insert_full(exit.control).0));
-                    lap.circuits.insert((control, letter), circuit);
+                    place.insert(circuit);
                 }
                 for &(_, next) in lap.circuits[&(control, letter)].exits() {
                     insert(&mut lap.stations, (state as usize, next), budget)?;

@@ -8,11 +8,13 @@ use super::first_steps::{Advice, advice_by_class};
 use super::{combination, counted, list, term};
 use crate::prove::tubes::SHORT;
 
+type Solved<'a> = (&'a Tube, &'a TubeValues);
+
 /// A paragraph for each pairing, and three for each game that is a tube.
 pub(super) fn lemmas(certified: &Certified, evidence: &Lemmas) -> Vec<String> {
     let (names, mut values) = (&certified.claim().variables, certified.tubes().iter());
     let mut paragraphs = Vec::new();
-    let mut families: Vec<(&Asked, Chart, Vec<(&Tube, &TubeValues)>)> = Vec::new();
+    let mut families: Vec<(&Asked, Chart, Vec<Solved>)> = Vec::new();
     for lemma in &evidence.lemmas {
         match lemma {
             Lemma::Pairing { about, step, by } => {
@@ -84,7 +86,7 @@ fn tube(
     about: &Asked,
     chart: Chart,
     pair: &[Term; 2],
-    tubes: &[(&Tube, &TubeValues)],
+    tubes: &[Solved],
     names: &[String],
 ) -> Option<[String; 3]> {
     let (steps, (first, _)) = (about.board()?.0, tubes.first()?);
@@ -127,7 +129,13 @@ fn tube(
             Advice::among(wins, values.value(length), length * width == 1)
         };
         let (start, period) = values.repeats();
-        let table = advice_by_class(1, (start.max(SHORT + 1), lcm(period, width)), &advice, &steps, "L");
+        let table = advice_by_class(
+            1,
+            (start.max(SHORT + 1), lcm(period, width)),
+            &advice,
+            &steps,
+            "L",
+        );
         first_moves += &format!("\nfor t = {},{table}", tube.twist);
     }
     let states = tubes.iter().map(|(_, values)| values.states()).max()?;
