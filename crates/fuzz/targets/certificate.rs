@@ -2,7 +2,7 @@
 #![no_main]
 
 #[allow(dead_code)]
-#[path = "../../checker/tests/claims/oracle.rs"]
+#[path = "../../checker/tests/claims/oracle/mod.rs"]
 mod meaning;
 #[path = "../../checker/tests/checks/oracle.rs"]
 mod oracle;

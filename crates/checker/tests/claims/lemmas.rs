@@ -5,8 +5,8 @@ use modnim_checker::claim::*;
 use modnim_checker::{Certificate, Checker, Limits, Refusal, TubeValues};
 
 use crate::build::*;
-use crate::kotzig;
-use crate::oracle::Oracle;
+
+use crate::oracle::{Oracle, kotzig};
 use crate::random::rounds;
 
 /// Mostly the guard that accepts all, and otherwise any of two states.

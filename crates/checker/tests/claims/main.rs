@@ -4,7 +4,6 @@ mod build;
 mod fixtures;
 mod forged;
 mod games;
-mod kotzig;
 mod lemmas;
 mod oracle;
 mod periods;

@@ -1,10 +1,12 @@
 //! The meaning of a claim, by brute force.
 
+pub mod kotzig;
+
 use std::collections::{BTreeSet, HashMap};
 
 use modnim_checker::claim::*;
 
-use crate::kotzig::{self, Play};
+use kotzig::Play;
 
 /// Why a formula has no truth value here.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -2,7 +2,7 @@
 
 use modnim_checker::claim::{Question, Strategy, View};
 
-use crate::oracle::answer;
+use super::answer;
 
 /// The answer with the token on `at`, where `visited` has a bit for each cell.
 pub fn value(next: &dyn Fn(i128) -> Vec<i128>, question: Question, at: i128, visited: u64) -> i128 {
