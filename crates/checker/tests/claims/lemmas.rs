@@ -22,6 +22,14 @@ fn guard(random: &mut Rng, width: u8) -> Guard {
     }
 }
 
+/// For a tube of width 1.
+fn any_word() -> Guard {
+    Guard {
+        next: vec![vec![(0, 0), (1, 0)]],
+        accepts: vec![true],
+    }
+}
+
 fn tube(random: &mut Rng, width: u8, moves: Vec<[i32; 2]>) -> Tube {
     let zone = random.u8(1..=4 - width.min(2));
     let mut laps = || Vec::from_iter((0..random.u8(1..=4)).map(|_| guard(random, width)));
@@ -117,11 +125,7 @@ fn any_tube_gives_only_true_verdicts_on_a_strategy() {
         if a.abs() + b.abs() <= 3 && random.bool() {
             let kept = if a * b < 0 { 3 } else { 2 };
             (tube.ahead, tube.kept, tube.zone) = (2, kept, kept);
-            let all = Guard {
-                next: vec![vec![(0, 0), (1, 0)]],
-                accepts: vec![true],
-            };
-            tube.guards = [(); 2].map(|()| vec![all.clone(); 2 + random.usize(..2)]);
+            tube.guards = [(); 2].map(|()| vec![any_word(); 2 + random.usize(..2)]);
         }
         for counter in [&mut tube.turns, &mut tube.rings] {
             counter.exact = random.u32(..6);
@@ -142,6 +146,77 @@ fn any_tube_gives_only_true_verdicts_on_a_strategy() {
         }
     }
     assert!(confirmed.iter().all(|&it| it > 100), "{confirmed:?}");
+}
+
+fn number(random: &mut Rng, depth: u8) -> String {
+    let (c, m) = (random.i32(-2..7), random.u8(2..4));
+    let seen = ["turn", "last", "travelled", "at", "n"][random.usize(..5)];
+    let Some(depth) = depth.checked_sub(1) else {
+        return if random.bool() {
+            seen.into()
+        } else {
+            c.to_string()
+        };
+    };
+    let inner = number(random, depth);
+    match random.u8(..7) {
+        0 => format!("(- {inner} {seen})"),
+        1 => format!("(* {c} {inner})"),
+        2 => format!("(div {inner} {m})"),
+        3 => format!("(mod {inner} {m})"),
+        4 => format!("(if {} {inner} {c})", condition(random, depth)),
+        _ => inner,
+    }
+}
+
+fn condition(random: &mut Rng, depth: u8) -> String {
+    let word = ["=", "<=", "<", "divides", "free", "not", "and", "or", "iff"];
+    let word = word[random.usize(..if depth == 0 { 5 } else { 9 })];
+    let parts = match word {
+        "free" => vec![number(random, 0)],
+        "not" => vec![condition(random, depth - 1)],
+        "and" | "or" | "iff" => [(); 2].map(|()| condition(random, depth - 1)).into(),
+        _ => [(); 2].map(|()| number(random, depth)).into(),
+    };
+    format!("({word} {})", parts.join(" "))
+}
+
+/// With one step all play is forced, so the verdict shows what the rule said on one turn.
+#[test]
+fn a_rule_is_read_as_brute_force_reads_it() {
+    let (mut random, mut confirmed) = (Rng::with_seed(5), String::new());
+    for _ in 0..rounds(1500) {
+        let (step, turn) = ([1, -1, 2][random.usize(..3)], random.u32(2..6));
+        let test = condition(&mut random, 2);
+        let strategy = Strategy {
+            steps: vec![Term::Int(step.into())],
+            size: term("n"),
+            misere: random.bool(),
+            first: random.bool(),
+            play: term(&format!("(if (=> (= turn {turn}) {test}) {step} 0)")),
+        };
+        let mut tube = tube(&mut random, 1, vec![[step, 0]]);
+        (tube.ahead, tube.kept, tube.zone) = (2, 2, 2);
+        tube.guards = [(); 2].map(|()| vec![any_word(); 3]);
+        (tube.turns.exact, tube.rings.exact) = (turn + 1, random.u32(..12));
+        (tube.lengths.from, tube.lengths.by) = (random.i64(5..20), 6);
+        let Some(values) = values(&tube, &Asked::Wins(strategy.clone())) else {
+            continue;
+        };
+        for (n, said) in (1..=30).filter_map(|n| Some((n, values.value(n)?))) {
+            let truth = Oracle::new(&[], 0).wins(&strategy, &[("n", n.into())]);
+            assert_eq!(Ok(said == 1), truth, "{n}, {strategy:?}, {tube:?}");
+            // These have reached that turn, and passed it.
+            if said == 1 && n > 4 * i64::from(turn) {
+                confirmed += &test;
+            }
+        }
+    }
+    let words = Vec::from_iter(confirmed.split(['(', ')', ' ']));
+    let all = "turn last travelled at n - * div mod if = <= < divides free not and or iff";
+    for word in all.split(' ') {
+        assert!(words.contains(&word), "{word}");
+    }
 }
 
 fn by_lemmas(claim: Claim, lemmas: Vec<Lemma>) -> Argument {
@@ -249,4 +324,16 @@ fn lemmas_that_would_be_false_are_refused() {
         let result = Checker::default().check_argument(&argument, &[], &Limits::default());
         assert_refused(result, words);
     }
+}
+
+/// One variable for its answer would make this false claim true.
+#[test]
+fn a_game_under_a_quantifier_is_out_of_reach() {
+    let game = "(P (kotzig 1 (+ i 1)))";
+    let same = format!("(or (all i {game}) (all i (not {game})))");
+    let result = check(&by_lemmas(claim("a b", "true", &same, &[]), Vec::new()));
+    assert!(
+        matches!(result, Err(Refusal::OutOfReach { .. })),
+        "{result:?}"
+    );
 }
