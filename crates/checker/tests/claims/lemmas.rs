@@ -184,7 +184,7 @@ fn condition(random: &mut Rng, depth: u8) -> String {
 /// With one step all play is forced, so the verdict shows what the rule said on one turn.
 #[test]
 fn a_rule_is_read_as_brute_force_reads_it() {
-    let (mut random, mut confirmed) = (Rng::with_seed(5), String::new());
+    let (mut random, mut confirmed) = (Rng::with_seed(5), Vec::new());
     for _ in 0..rounds(1500) {
         let (step, turn) = ([1, -1, 2][random.usize(..3)], random.u32(2..6));
         let test = condition(&mut random, 2);
@@ -208,14 +208,16 @@ fn a_rule_is_read_as_brute_force_reads_it() {
             assert_eq!(Ok(said == 1), truth, "{n}, {strategy:?}, {tube:?}");
             // These have reached that turn, and passed it.
             if said == 1 && n > 4 * i64::from(turn) {
-                confirmed += &test;
+                // What follows one of these three may not have been read.
+                let words = Vec::from_iter(test.split(['(', ')', ' ']).map(String::from));
+                let mut parts = words.split_inclusive(|it| ["and", "or", "if"].contains(&&it[..]));
+                confirmed.extend_from_slice(parts.next().unwrap());
             }
         }
     }
-    let words = Vec::from_iter(confirmed.split(['(', ')', ' ']));
     let all = "turn last travelled at n - * div mod if = <= < divides free not and or iff";
     for word in all.split(' ') {
-        assert!(words.contains(&word), "{word}");
+        assert!(confirmed.iter().any(|it| it == word), "{word}");
     }
 }
 
